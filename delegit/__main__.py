@@ -1,0 +1,3 @@
+from delegit.cli.main import main
+
+main()

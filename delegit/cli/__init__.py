@@ -1,0 +1,1 @@
+"""Parse arguments, print, and choose the exit code."""

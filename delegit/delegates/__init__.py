@@ -1,0 +1,1 @@
+"""Who edits: a model, an agent CLI or a command."""

@@ -1,0 +1,134 @@
+"""What the gate answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+Reason = Literal["declared", "requested", "consequential", "systematic", "carried", "open-ended"]
+Status = Literal["added", "deleted", "modified", "renamed"]
+Examined = Literal["read", "identity", "exempt", "unchecked"]
+
+KINDS = {
+    "lost": "A unit, or part of one, is gone and nothing explains it.",
+    "altered": "A value or wording changed and nothing explains it.",
+    "invented": "Content appeared where the instruction left no room for any.",
+    "duplicated": "A unit or block now stands twice.",
+    "moved": "A unit changed place where its place carries meaning.",
+    "placeholder": "A remark such as 'rest unchanged' stands where content vanished.",
+    "truncated": "The file is cut off or emptied.",
+    "syntax": "The file parsed before and no longer does.",
+    "leaked": "A fence, chat text, an edit or conflict marker, or a line-number gutter got into the file.",
+    "encoding": "Characters are garbled, or the encoding or BOM changed.",
+    "line-ends": "The line ends changed.",
+    "escapes": "Quotes, escapes or entities were rewritten.",
+    "masked": "A mask was written over a value.",
+    "comments": "Comments were stripped from content that stayed.",
+    "undefined": "A name is used and its definition is gone or missing.",
+    "tests": "Tests were removed, skipped or stripped of assertions.",
+    "scope": "A file outside the step's scope changed.",
+    "mode": "A file's mode changed, or it became a link.",
+    "protected": "A protected path changed.",
+    "append-only": "An append-only file lost or changed existing content.",
+    "retention": "Unexplained changes take the file under the retention floor.",
+    "unchecked": "The file could not be examined.",
+}
+"""Every kind of finding, with its meaning."""
+
+SIGNS = frozenset(KINDS) - {"lost", "altered", "invented", "moved", "retention"}
+"""The kinds that are damage or a breach of policy whatever was meant, so that no reviewer may clear them."""
+
+
+class Patch(NamedTuple):
+    """Where a fault lies: `base_path[base_start:base_end]` became `path[start:end]`.
+
+    Offsets are those of `formats.Document.text`. A loss has an empty span in the result, at the place the content
+    belongs; an addition has an empty span in the base. `path` is None where no file of the result is its place.
+    `whole` says that the spans are whole units, without the separators around them.
+    """
+
+    base_path: str | None
+    base_start: int
+    base_end: int
+    path: str | None
+    start: int
+    end: int
+    whole: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One fault. `message` is plain text and may hold anything that the files hold."""
+
+    severity: Severity
+    kind: str
+    message: str
+    path: str | None = None
+    line: int | None = None
+    base_path: str | None = None
+    base_line: int | None = None
+    unit: str | None = None
+    before: str | None = None
+    after: str | None = None
+    allow: str | None = None  # the shortest `--allow` that passes it; None where nothing can
+    patches: tuple[Patch, ...] = ()  # empty where the fault has no place, as with line ends
+
+
+@dataclass(frozen=True, slots=True)
+class Explained:
+    """A change that passed, and why."""
+
+    reason: Reason
+    message: str
+    path: str
+    line: int | None = None
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """One touched file. Token counts are of its base version."""
+
+    path: str | None
+    base_path: str | None
+    status: Status
+    examined: Examined = "read"
+    format: str | None = None
+    note: str | None = None  # names a fallback, or why the file was not read
+    structural: float = 1.0
+    textual: float = 1.0
+    retention: float = 1.0
+    tokens: int = 0
+    unexplained: int = 0  # tokens lost or altered with no explanation
+    eroded: int = 0  # net tokens lost to edits that only an open-ended instruction explains; negative for a gain
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    files: tuple[FileReport, ...] = ()
+    findings: tuple[Finding, ...] = ()  # errors first
+    explained: tuple[Explained, ...] = ()
+    structural: float = 1.0
+    textual: float = 1.0
+    retention: float = 1.0
+    moved: int = 0  # units that changed file or place and nothing else
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")
+
+    @property
+    def passed(self) -> bool:
+        return not self.errors
+
+    @property
+    def verdict(self) -> Literal["pass", "fail"]:
+        return "pass" if self.passed else "fail"
+
+    @property
+    def allows(self) -> tuple[str, ...]:
+        """The fewest `--allow` specs that clear every error that can be cleared."""
+        from delegit.gate.allow import shortest
+
+        return shortest(self.errors)

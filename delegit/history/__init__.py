@@ -1,0 +1,1 @@
+"""Log, bisect and restore."""

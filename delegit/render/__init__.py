@@ -1,0 +1,1 @@
+"""Turn reports into terminal text, JSON, Markdown, SARIF and HTML."""

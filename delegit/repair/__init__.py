@@ -1,0 +1,1 @@
+"""Put lost or altered units back. Pure, like the gate."""

@@ -1,0 +1,1 @@
+"""Run, retry and land steps."""
