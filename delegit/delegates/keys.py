@@ -1,0 +1,52 @@
+"""Keep keys out of output, labels, commits and stored state."""
+
+from __future__ import annotations
+
+import os
+import re
+
+_SECRET_NAME = r"(?:\w*_)?(?:KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)"
+_SHORTEST_KEY = 8
+_MARK = r"<key(?::(\w+))?>"
+
+# Each has one group: the text before the key, which stays.
+_WRITTEN_KEYS = (
+    r"()\b(?:sk-|gh[pousr]_|github_pat_|hf_|gsk_|xai-|AIza)(?=[\w*-]*[\d*])[\w*-]{16,}",
+    r"(\bBearer )[\w.~+/=-]{12,}",
+    r"(://[^\s/:@]{0,200}:)[^\s/@<$]{1,500}(?=@)",
+    rf"((?:\b{_SECRET_NAME}=|(?i:api[-_]key[=: ] ?))[\"']?)(?=[\w.+/=-]*\d)[\w.+/=-]{{12,}}",
+)
+
+_in_use: set[str] = set()
+
+
+def key_from(variable: str) -> str | None:
+    """The key in an environment variable. From now on `redact` removes it, whatever the variable is called."""
+    _in_use.add(variable)
+    return os.environ.get(variable, "").strip() or None
+
+
+def known_keys() -> dict[str, str]:
+    """The keys in the environment, by the name of their variable, longest first."""
+    named = (
+        (name, value.strip())
+        for name, value in os.environ.items()
+        if name in _in_use or re.fullmatch(_SECRET_NAME, name)
+    )
+    return dict(sorted((pair for pair in named if len(pair[1]) >= _SHORTEST_KEY), key=lambda pair: -len(pair[1])))
+
+
+def redact(text: str) -> str:
+    """The text with `<key:VARIABLE>` for each key of the environment, and `<key>` for whatever looks like one."""
+    for name, value in known_keys().items():
+        text = text.replace(value, f"<key:{name}>")
+    for pattern in _WRITTEN_KEYS:
+        text = re.sub(pattern, r"\1<key>", text)
+    return text
+
+
+def unredact(text: str) -> str | None:
+    """Undo `redact`, or give None if a key is not in the environment."""
+    if any(name not in os.environ for name in re.findall(_MARK, text)):
+        return None
+    return re.sub(_MARK, lambda mark: os.environ[mark[1]].strip(), text)
