@@ -1,0 +1,1 @@
+"""Read source code into definitions, statements, imports and comments."""

@@ -1,0 +1,1 @@
+"""Read Word and Excel files through a plain-text rendition."""
