@@ -1,0 +1,60 @@
+"""`delegit check`."""
+
+from __future__ import annotations
+
+import click
+
+from delegit.cli.output import exit_code, json_option, load, say
+from delegit.gate.allow import Allowance
+from delegit.git import Repo
+from delegit.steps.compare import compare
+
+FORMATS = {
+    "text": "delegit.render.terminal:report_text",
+    "json": "delegit.render.json:report_json",
+}
+"""Each is called as `render(report, title, verbose=...)` and returns the text to print."""
+
+
+@click.command(short_help="Judge a change: uncommitted work, or any two commits.")
+@click.argument("base", required=False)
+@click.argument("head", required=False)
+@click.option("--staged", "--cached", is_flag=True, help="Judge what is staged, not the work tree.")
+@click.option("-m", "--message", metavar="INSTRUCTION", help="What the change was meant to do.")
+@click.option("--allow", multiple=True, metavar="SPEC", help="Declare a change intended: [KIND:]PATH[#UNIT] or KIND.")
+@click.option("-v", "--verbose", is_flag=True, help="List every finding, and why each other change passed.")
+@json_option
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), help="The form of the report.")
+def check(
+    base: str | None,
+    head: str | None,
+    staged: bool,
+    message: str | None,
+    allow: tuple[str, ...],
+    verbose: bool,
+    as_json: bool,
+    form: str | None,
+) -> int:
+    """Name whatever a change lost or altered that its instruction does not explain.
+
+    Revisions are those of `git diff`; with none, uncommitted work is judged, untracked files included. The
+    instruction is -m, or else the messages of the commits compared.
+
+    \b
+    Examples:
+      delegit check -m "Sort the table by date"     the work tree against HEAD
+      delegit check --staged                        what the next commit would hold
+      delegit check HEAD~1 HEAD                     the last commit, against its message
+      delegit check main...feature --json           a branch, since it left main
+      delegit check --allow 'lost:app.py#load'      that loss is meant
+    """
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json and --format {form} cannot go together.")
+    for spec in allow:
+        Allowance.parse(spec)
+    with Repo.open() as repo:
+        title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
+    render = load(FORMATS["json" if as_json else form or "text"])
+    if text := render(report, title, verbose=verbose):
+        say(text)
+    return exit_code(report)

@@ -1,0 +1,90 @@
+"""Make trees out of the index, the work tree or given files, leaving the user's index alone."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from delegit.errors import DelegitError
+from delegit.gate.inputs import SUBMODULE, File
+from delegit.git.process import GitError, decode, encode
+from delegit.git.repo import Repo
+
+_PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
+
+
+@contextmanager
+def quarantine(repo: Repo) -> Iterator[Repo]:
+    """The same repository, except that new objects vanish afterwards. Snapshots made in it leave no trace."""
+    with TemporaryDirectory(prefix="delegit-") as folder:
+        known = str(repo.git_path("objects")).replace("\\", "\\\\").replace('"', '\\"')
+        others = filter(None, (f'"{known}"', repo.env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")))
+        env = {"GIT_OBJECT_DIRECTORY": folder, "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(others)}
+        with Repo(repo.root / repo.prefix, repo.env | env) as view:
+            yield view
+
+
+def index_tree(repo: Repo) -> str:
+    """The id of a tree that holds what is staged."""
+    with _index(repo, copy=True) as env:
+        try:
+            return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+        except GitError:
+            if repo.git("ls-files", "--unmerged"):
+                raise DelegitError("Some files have unresolved conflicts.", "Resolve and `git add` them.") from None
+            raise
+
+
+def worktree_tree(repo: Repo) -> str:
+    """The id of a tree that holds the work tree, untracked files too, as `git add -A` would store it."""
+    with _index(repo, copy=True) as env:
+        stage_all(repo, env)
+        return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+
+
+def stage_all(repo: Repo, env: Mapping[str, str] | None = None) -> None:
+    """`git add -A`, passing over a nested repository without commits but never over a file."""
+    args = (*_PRIVATE, "add", "--all", "--sparse", "--ignore-errors", "--no-warn-embedded-repo")
+    done = repo.attempt(*args, env=env)
+    if done.returncode:
+        left = repo.records("ls-files", "-z", "--modified", "--others", "--exclude-standard", env=env)
+        if done.returncode != 1 or not all(path.endswith("/") for path in left):
+            raise GitError(args, decode(done.stderr).strip())
+
+
+def edited_tree(repo: Repo, base: str | None, files: Mapping[str, File | None]) -> str:
+    """The id of a tree like `base` with these files written, or removed where None."""
+    entries = (
+        f"0 {'0' * len(repo.empty_tree)}\t{path}\0"
+        if file is None
+        else f"{file.mode:o} {_store(repo, path, file)}\t{path}\0"
+        for path, file in files.items()
+    )
+    with _index(repo, copy=False) as env:
+        repo.git(*_PRIVATE, "read-tree", "--no-sparse-checkout", repo.tree(base), env=env)
+        repo.git(*_PRIVATE, "update-index", "-z", "--index-info", stdin=encode("".join(entries)), env=env)
+        return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+
+
+def _store(repo: Repo, path: str, file: File) -> str:
+    if file.mode == SUBMODULE:
+        return file.data.decode()
+    # The gate sees files as git stores them, except those of Git LFS, which have to become pointers again.
+    in_lfs = (repo.common_dir / "lfs").is_dir() and repo.records("check-attr", "-z", "filter", "--", path)[2] == "lfs"
+    return repo.git("hash-object", "-w", "--stdin", f"--path={path}" if in_lfs else "--no-filters", stdin=file.data)
+
+
+@contextmanager
+def _index(repo: Repo, *, copy: bool) -> Iterator[dict[str, str]]:
+    if copy and repo.bare:
+        raise DelegitError("There is no work tree here.", "Name two commits: delegit check BASE HEAD")
+    with TemporaryDirectory(prefix="delegit-") as folder:
+        index = Path(folder, "index")
+        if copy:
+            with suppress(FileNotFoundError):
+                shutil.copy2(repo.git_path("index"), index)  # git needs its time to tell which entries to trust
+        yield {"GIT_INDEX_FILE": str(index)}

@@ -1,0 +1,59 @@
+"""Judge whatever `git diff` would show for the same revisions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from delegit.errors import DelegitError
+from delegit.gate import Report
+from delegit.git import Commit, Repo
+from delegit.steps.judge import Judge
+
+
+def compare(
+    repo: Repo,
+    base: str | None = None,
+    head: str | None = None,
+    *,
+    staged: bool = False,
+    instruction: str | None = None,
+    allow: Sequence[str] = (),
+) -> tuple[str, Report]:
+    """A title for the change, and its report."""
+    start, end = _ends(repo, base, head)
+    if end is not None:
+        if staged:
+            raise DelegitError("--staged compares the index with one commit.", "Give at most one revision.")
+        judge = Judge(repo)
+        commits = judge.between(start, end)
+        title = f"{end.id[:7]}  {end.subject}" if len(commits) == 1 else f"{(start or '')[:7]}..{end.id[:7]}"
+        return instruction or title, judge.range(start, end.id, commits, instruction, allow)
+
+    from delegit.git.snapshot import index_tree, quarantine, worktree_tree
+
+    with quarantine(repo) as view:
+        tree = index_tree(view) if staged else worktree_tree(view)
+        judge, tip = Judge(view), view.find("HEAD")
+        report = judge.range(start, tree, judge.between(start, tip) if tip else [], instruction, allow)
+    return instruction or (
+        "Staged changes" if staged else f"Changes since {base}" if base else "Uncommitted work"
+    ), report
+
+
+def _ends(repo: Repo, base: str | None, head: str | None) -> tuple[str | None, Commit | None]:
+    """The base's id, None for nothing at all; and the head, None for the index or work tree."""
+    if base is None:
+        tip = repo.find("HEAD")
+        return tip.id if tip else None, None
+    if head is None and base.endswith("^!"):
+        end = repo.commit(base[:-2])
+        return repo.commit(end.parents[0]).id if end.parents else None, end
+    if head is None and ".." in base:
+        dots = "..." if "..." in base else ".."
+        left, right = (repo.commit(side or "HEAD") for side in base.split(dots, 1))
+        start = left.id if dots == ".." else repo.merge_base(left.id, right.id)
+        if start is None:
+            hint = "This clone is shallow: git fetch --unshallow" if repo.shallow else "Name two commits instead."
+            raise DelegitError(f"The two sides of '{base}' have no common ancestor.", hint)
+        return start, right
+    return None if base == repo.empty_tree else repo.commit(base).id, repo.commit(head) if head is not None else None
