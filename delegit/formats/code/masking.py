@@ -23,7 +23,8 @@ class Mask:
         self._edits: list[tuple[int, str]] = []
 
     def content(self) -> str:
-        parts, at = [], 0
+        parts: list[str] = []
+        at = 0
         for start, replacement in sorted(self._edits):
             if start >= at:
                 parts += self._text[at:start], replacement
@@ -43,9 +44,9 @@ class Mask:
     def string(self, start: int, end: int) -> None:
         """Blank the quotes. A prefix such as Python's `f` changes the meaning, so it stays."""
         if opening := _OPENING.match(self._text, start, end):
-            self.blank(opening.start(1), opening.end())
             closing = opening[2] + opening[1]
             if self._text.endswith(closing, opening.end(), end):
+                self.blank(opening.start(1), opening.end())
                 self.blank(end - len(closing), end)
 
     def escape(self, start: int, end: int) -> None:
@@ -53,13 +54,6 @@ class Mask:
             self._put(start, end, simple)
         elif written := _CODE_POINT.match(self._text, start):
             self._put(start, written.end(), _decoded([digits for digits in written.groups() if digits]))
-
-    def entity(self, start: int, end: int) -> None:
-        from html import unescape  # its table of entities is slow to load
-
-        written = self._text[start:end]
-        if (meant := unescape(written)) != written:
-            self._put(start, end, meant)
 
     def _put(self, start: int, end: int, meant: str) -> None:
         if meant:

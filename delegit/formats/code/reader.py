@@ -13,8 +13,8 @@ from delegit.formats.code.parsing import error_offsets, parse, span
 from delegit.formats.code.syntax import Declared, Syntax, syntax_of
 from delegit.formats.model import Parsed, Role, Span, Unit
 
-_GROUP_KINDS = CLASS_KINDS | {"module", "namespace", "suite"}
-_MEMBER_KINDS = ("variable", "key")  # inside a function these are its own text
+_GROUP_KINDS = CLASS_KINDS | {"module", "namespace", "suite", "block", "rule"}
+_ROLES = {"import": Role.IMPORT, "key": Role.FIELD}
 _ESCAPES = ("escape_sequence", "str_escaped_char")
 _VALUE_WRAPPERS = 3  # as in `Object.freeze({...}) as Config`
 
@@ -22,6 +22,10 @@ _VALUE_WRAPPERS = 3  # as in `Object.freeze({...}) as Config`
 def read(text: str, language_name: str) -> Parsed:
     """The units of a source text. Raises Unreadable past a limit."""
     syntax = syntax_of(language_name)
+    if not syntax.language.grammar:
+        from delegit.formats.code import markup
+
+        return markup.read(text)
     return _Reader(text, syntax).read(parse(syntax.language.grammar, text))
 
 
@@ -45,15 +49,20 @@ class _Reader:
         """Make a unit of every statement in a file or a class."""
         if depth > MAX_DEPTH:
             raise too_deep()
-        syntax, prefix = self.syntax, None
-        docstring = self._docstring(body)
+        syntax, prefix, unit = self.syntax, None, None
+        head = [self._docstring(body), *map(body.child_by_field_name, ("name", "condition", "value"))]
+        no_members = {node.id for node in head if node}
         for node in body.named_children:
             node_type = node.type
             if node_type in syntax.prefixes:
                 prefix = prefix or node
             elif node_type in syntax.bodies or node.is_error:
                 self._members(node, depth + 1)
-            elif not (node.is_extra or node == docstring or node_type in syntax.comments):
+                prefix = unit = None
+            elif node.is_extra:
+                if unit and node_type in syntax.strings:  # a heredoc follows the statement that opened it
+                    unit.end = self._trimmed(node)[1]
+            elif not (node.id in no_members or node_type in syntax.frames or node_type in syntax.comments):
                 unit = self._declaration(node, depth, member=True)
                 if unit is None and not body.is_error:
                     unit = self._add("statement", Role.RECORD, node)
@@ -70,10 +79,10 @@ class _Reader:
         if inner[0].id in self.seen:
             return None
         declared = self.syntax.declared(inner[0], self.text)
-        if declared is None or (declared.kind in _MEMBER_KINDS and not member):
+        if declared is None or (declared.member_only and not member):
             return None
-        self.seen.add(inner[0].id)
-        unit = self._add(declared.kind, Role.IMPORT if declared.kind == "import" else Role.RECORD, node, declared.name)
+        self.seen.update((inner[0].id, declared.node.id))
+        unit = self._add(declared.kind, _ROLES.get(declared.kind, Role.RECORD), node, declared.name)
         self._inside(unit, declared, depth + 1)
         return unit
 
@@ -93,9 +102,9 @@ class _Reader:
             before = len(self.units)
             if body := self.syntax.body(declared.value or declared.node):
                 self._members(body, depth)
-            if len(self.units) > before:
+            if any(member.role is Role.RECORD for member in self.units[before:]):
                 unit.role = Role.GROUP
-        elif declared.kind == "variable":
+        elif declared.member_only:
             self._keys(declared.value, depth)
         elif self.syntax.language.docstrings and (body := self.syntax.body(declared.node)):
             self._docstring(body)
@@ -106,9 +115,8 @@ class _Reader:
             raise too_deep()
         literal = value and self._map_in(value)
         for entry in literal.named_children if literal else ():
-            if self.syntax.kinds.get(entry.type) == "key" and (key := self.syntax.declared(entry, self.text)):
-                self._add("key", Role.FIELD, entry, key.name)
-                self._keys(key.value, depth + 1)
+            if self.syntax.kinds.get(entry.type) == "key" and entry.named_child_count > 1:
+                self._declaration(entry, depth, member=True)
 
     def _map_in(self, value: Node) -> Node | None:
         """The multi-line map that a value is, or is a thin wrapper around."""

@@ -13,7 +13,7 @@ from delegit.formats.code.parsing import span
 
 MAX_NAME = 120
 _CALLEE = re.compile(
-    r"(?:RSpec\.)?(\w+)(\.describe)?(?:\.(?:only|skip|todo|each|concurrent|serial|failing|\w+If))*(?![\w.])"
+    r"(?:RSpec\.)?(\w+|\.)(\.describe)?(?:\.(?:only|skip|todo|each|concurrent|serial|failing|\w+If))*(?=[\s(`<])"
 )
 
 
@@ -24,6 +24,7 @@ class Declared(NamedTuple):
     node: Node
     name: str | None
     value: Node | None = None  # what a variable holds, or the function passed to a test
+    member_only: bool = False  # inside a function it is no unit
 
 
 class Syntax:
@@ -33,11 +34,14 @@ class Syntax:
         self.language = language
         self.kinds = {node_type: kind for kind, types in language.units.items() for node_type in types.split()}
         self.callees = {callee: kind for kind, names in language.callees.items() for callee in names.split()}
-        self.names = {node_type: places.split() for node_type, places in language.names.items()}
+        self.names = {each: places.split() for types, places in language.names.items() for each in types.split()}
+        self.variants = language.variants
         self.headed = frozenset(language.headed.split())
         self.wrappers = frozenset(language.wrappers.split())
         self.prefixes = frozenset(language.prefixes.split())
         self.bodies = frozenset(language.bodies.split())
+        self.need_body = frozenset(language.need_body.split())
+        self.frames = frozenset(language.frames.split())
         self.lambdas = frozenset(language.lambdas.split())
         self.maps = frozenset(language.maps.split())
         self.calls = frozenset(language.calls.split())
@@ -61,23 +65,37 @@ class Syntax:
         if node.type in self.calls:
             return self._declared_by_call(node, text)
         kind = self.kinds.get(node.type)
-        if kind is None:
+        if kind is None or (node.type in self.need_body and not self.body(node)):
             return None
-        value = None
+        path = self._path_to_name(node)
+        name = self._heading(node, text) if node.type in self.headed else self._label(path[-1], text) if path else None
+        declared = Declared(kind, node, name)
         if kind in ("variable", "key"):
-            value = node.child_by_field_name("value") or node.child_by_field_name("right")
-        if value is not None and kind == "variable":
-            if value.type in self.lambdas:
-                kind = "function"
-            elif (called := value.child_by_field_name("object") or value).type in self.calls:
-                call = self._declared_by_call(called, text)
-                if call and call.kind == "import":
-                    return call._replace(node=node)
-        return Declared(kind, node, self._name(node, text), value)
+            declared = self._with_value(declared, text)
+        if variants := self.variants.get(node.type):
+            for part in (*node.children, *path):
+                if part.type in variants:
+                    declared = declared._replace(kind=variants[part.type])
+        return declared
 
     def body(self, node: Node) -> Node | None:
         """The child that lists a node's members."""
         return next((child for child in reversed(node.named_children) if child.type in self.bodies), None)
+
+    def _with_value(self, binding: Declared, text: str) -> Declared:
+        """A variable is a function, an import or a class if that is all it holds."""
+        node = binding.node
+        value = next((child for field in ("value", "right") if (child := node.child_by_field_name(field))), None)
+        value = value or _child(node, "-1")
+        if value is not None and binding.kind == "variable":
+            if value.type in self.lambdas:
+                return binding._replace(kind="function")
+            inner = value.child_by_field_name("object") or value
+            if inner.type in self.calls or (binding.name is None and inner.type in self.need_body):
+                held = self.declared(inner, text)
+                if held and (held.kind == "import" or binding.name is None):
+                    return held
+        return binding._replace(value=value, member_only=True)
 
     def _declared_by_call(self, call: Node, text: str) -> Declared | None:
         """Tests, suites and imports that are written as calls: `it("adds", ...)`, `require("fs")`."""
@@ -87,7 +105,8 @@ class Syntax:
         if not kind:
             return None
         listed = call.child_by_field_name("arguments")
-        arguments = [child for child in listed.named_children if not child.is_extra] if listed else []
+        arguments = listed.named_children if listed else call.children_by_field_name("argument")
+        arguments = [argument for argument in arguments if not argument.is_extra]
         if not arguments:
             return None
         if kind == "import":
@@ -96,17 +115,20 @@ class Syntax:
         function = function or call.child_by_field_name("block")
         return Declared(kind, call, self._label(arguments[0], text), function) if function else None
 
-    def _name(self, node: Node, text: str) -> str | None:
-        if node.type in self.headed:
-            start, end = span(node)
-            return _tidy(text[start:end].partition("{")[0].replace('"', ""))
-        places = self.names.get(node.type, ["name"])
+    def _path_to_name(self, node: Node) -> list[Node]:
+        """The nodes from below a declaration down to its name; none if it has no name."""
+        path, places = [], self.names.get(node.type, ["name"])
         while places:
             inner = next((child for place in places if (child := _child(node, place))), None)
             if inner is None:
-                return None
+                return path
+            path.append(inner)
             node, places = inner, self.names.get(inner.type, [])
-        return self._label(node, text)
+        return path or [node]
+
+    def _heading(self, node: Node, text: str) -> str | None:
+        start, end = span(node)
+        return _tidy(text[start : min(end, start + 4 * MAX_NAME)].partition("{")[0].replace('"', "").rstrip(";"))
 
     def _label(self, node: Node, text: str) -> str | None:
         start, end = span(node)
@@ -122,6 +144,9 @@ def syntax_of(language_name: str) -> Syntax:
 
 
 def _child(node: Node, place: str) -> Node | None:
+    if place in ("0", "-1"):
+        named = [child for child in node.named_children if not child.is_extra]
+        return named[int(place)] if named else None
     return node.child_by_field_name(place) or next((child for child in node.children if child.type == place), None)
 
 
