@@ -117,7 +117,8 @@ class Syntax:
 
     def _path_to_name(self, node: Node) -> list[Node]:
         """The nodes from below a declaration down to its name; none if it has no name."""
-        path, places = [], self.names.get(node.type, ["name"])
+        path: list[Node] = []
+        places = self.names.get(node.type, ["name"])
         while places:
             inner = next((child for place in places if (child := _child(node, place))), None)
             if inner is None:
