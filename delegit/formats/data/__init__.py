@@ -1,0 +1,1 @@
+"""Readers of tables and of nested keys and values."""

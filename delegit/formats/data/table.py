@@ -1,0 +1,175 @@
+"""CSV and its kin, with any common separator. Rows are found with string methods, and cells only on demand."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+from delegit.formats.cutting import add_comment, trim
+from delegit.formats.limits import SAMPLE
+from delegit.formats.model import FILLER, Parsed, Role, Span, Table, Unit
+
+_SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
+_VALUE = r"[-+$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?%?|\d+[-/.:]\d+[-/.:]\d[\d:TZ.+ -]*"
+_MAX_TITLE_ROWS = 30
+
+
+class Dialect(NamedTuple):
+    separator: str
+    width: int  # the usual number of cells
+    share: float  # of the sampled rows that have that many
+
+
+def read(text: str, base: str | None = None) -> Parsed:
+    """A table of rows below any title rows and comments."""
+    separator = _separator(text, base)
+    content, shape, errors = _unquote(text, separator)
+    table = Table((), partial(_cells, text, separator))
+    lines = shape.split("\n")
+    starts = accumulate([len(line) + 1 for line in lines], initial=0)
+    record, empty = Role.RECORD, separator + ' \t"'
+    rows = [
+        Unit("row", record, start, start + len(line), None, (), table)
+        for start, line in zip(starts, lines, strict=False)
+        if line.strip(empty)
+    ]
+    sample = [_values(content, table, row) for row in rows[: _MAX_TITLE_ROWS + 50]]
+    titles = _count_titles(sample)
+    units: list[Unit] = []
+    for row in rows[:titles]:
+        if text.startswith("#", row.start):
+            add_comment(units, text, row.start, row.end)
+        else:
+            units.append(Unit("title", Role.HEADER, row.start, row.end))
+    del rows[:titles], sample[:titles]
+    if rows:
+        if _is_header(sample):
+            rows[0].kind, rows[0].role, table.columns = "header", Role.HEADER, tuple(sample[0])
+        units.append(Unit("table", Role.GROUP, rows[0].start, rows[-1].end, None, rows))
+    decimal_comma = _has_decimal_commas(text, separator)
+    if decimal_comma is None:
+        decimal_comma = _has_decimal_commas(base, separator) if base else None
+    return Parsed(units, content, errors, decimal_comma=separator == ";" if decimal_comma is None else decimal_comma)
+
+
+def looks_like(text: str) -> bool:
+    """Whether a text with no telling name is a table: a header of short names above rows of the same width."""
+    best = max(_dialects(text), key=_merit)
+    first = text[:SAMPLE].lstrip("\n").partition("\n")[0]
+    names = [name.strip('"') for name in first.split(best.separator)]
+    tidy = all(len(name) < 60 and not name.startswith((" ", "#")) for name in names) and all(names[1:])
+    return best.width == len(names) > 1 and best.share >= 0.9 and tidy and (best.width > 2 or " " not in first)
+
+
+def _quoted(separator: str) -> str:
+    """A quoted cell. Elsewhere than around a whole cell, a quote is an ordinary character."""
+    return rf'{_opening(separator)}([^"]*+(?:""[^"]*+)*+)"(?= *+(?![^{separator}\n]))'
+
+
+def _opening(separator: str) -> str:
+    return rf'"(?:(?<![^{separator}\n]")|(?<=[{separator}] "))'
+
+
+def _dialects(text: str) -> list[Dialect]:
+    sample, found = text[:SAMPLE], []
+    for separator in _SEPARATORS:
+        lines = re.sub(_quoted(separator), "x", sample).split("\n")[:200]
+        widths = Counter(line.count(separator) + 1 for line in lines if line.strip() and line[0] != "#")
+        width = max(widths, key=lambda w: (w > 1, widths[w], w), default=1)
+        found.append(Dialect(separator, width, widths[width] / max(widths.total(), 1)))
+    return found
+
+
+def _merit(dialect: Dialect) -> float:
+    return dialect.share * (1 - 0.2 / dialect.width) * (0.85 if dialect.separator == "," else 1) * (dialect.width > 1)
+
+
+def _separator(text: str, base: str | None) -> str:
+    """The likeliest separator. The base's is kept unless another fits far better, as after a conversion."""
+    merits = {dialect.separator: _merit(dialect) for dialect in _dialects(text)}
+    best = max(merits, key=merits.__getitem__)
+    if merits[best] < 0.3:
+        best = max(",;\t", key=merits.__getitem__)
+    earlier = _separator(base, None) if base else best
+    return earlier if merits[earlier] >= merits[best] * 0.6 else best
+
+
+def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
+    """The content; the text with line ends only between rows; and the offsets of quotes left open."""
+    if '"' not in text:
+        return text.replace(separator, " "), text, []
+    parts = re.split(_quoted(separator), text)
+    outside, inside = FILLER.join(parts[::2]), parts[1::2]
+    errors = []
+    if separator != "\t" and re.search(_opening(separator), outside):
+        masked = re.sub(_quoted(separator), lambda m: "x" * len(m[0]), text)
+        errors = [m.start() for m in re.finditer(_opening(separator), masked)]
+    shape = text
+    if outside.count("\n") != text.count("\n"):
+        parts[1::2] = [cell.replace("\n", " ") for cell in inside]
+        shape = '"'.join(parts)
+    parts[::2] = outside.replace(separator, " ").split(FILLER)
+    parts[1::2] = [cell.replace('""', '"' + FILLER) for cell in inside] if '""' in text else inside
+    return " ".join(parts), shape, errors
+
+
+def _cells(text: str, separator: str, row: Unit) -> list[Span]:
+    spans, at = [], row.start
+    line = text[row.start : row.end]
+    if '"' not in line:
+        for cell in line.split(separator):
+            spans.append((at, at + len(cell)) if cell == cell.strip() else trim(text, at, at + len(cell)))
+            at += len(cell) + 1
+        return spans
+    cell_at = re.compile(rf" ?{_quoted(separator)} *|[^{separator}]*").match
+    while at <= row.end and (match := cell_at(text, at, row.end)):
+        spans.append(match.span(1) if match[1] is not None else trim(text, *match.span()))
+        at = match.end() + 1
+    return spans
+
+
+def _values(content: str, table: Table, row: Unit) -> list[str]:
+    return [content[start:end].replace(FILLER, "").strip() for start, end in table.cells(row)]
+
+
+def _count_titles(rows: list[list[str]]) -> int:
+    """How many leading rows are comments, or fill far fewer cells than the table below them."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = sorted(filled)[len(filled) * 3 // 4] if filled else 0
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        comment = row[0].startswith("#") and len(row) != len(rows[-1])
+        if not comment and not (filled[index] == 1 < usual - (not row[0]) or filled[index] * 3 <= usual):
+            return index
+    return 0
+
+
+def _is_header(rows: list[list[str]]) -> bool:
+    """A first row names the columns unless it holds values like those below it. Years can be names."""
+    first, body = rows[0], rows[1:]
+    values = [cell for cell in first if re.fullmatch(_VALUE, cell[:40])]
+    if len(values) > 1 and all(re.fullmatch(r"(?:19|20)\d\d(?:-\d\d){0,2}", cell) for cell in values):
+        return values in (sorted(set(values)), sorted(set(values), reverse=True)) and first[0] not in values
+    if values:
+        return any(
+            cell
+            and cell not in values
+            and body
+            and all(re.fullmatch(_VALUE, "".join(row[i : i + 1])[:40]) for row in body)
+            for i, cell in enumerate(first)
+        )
+    repeated = sum(
+        bool(cell) and any(row[i : i + 1] == [cell] for row in body if row != first) for i, cell in enumerate(first)
+    )
+    return repeated * 3 < len(first)
+
+
+def _has_decimal_commas(text: str, separator: str) -> bool | None:
+    """None where the numbers do not tell: 1,234 can be read either way."""
+    sample = text[:SAMPLE]
+    before, after = ('"', '"') if separator == "," else (rf'(?<![^{separator}\n"])', rf'(?![^{separator}\n"])')
+    commas = re.findall(rf"{before}[-+$€£ ]{{0,3}}(?:0,\d+|[\d.]+,(?:\d\d?|\d{{4,}}))[ %€]{{0,2}}{after}", sample)
+    points = re.findall(rf'(?<![^{separator}\n"])[-+$]?\d+\.(?:\d\d?|\d{{4,}})(?![^{separator}\n"])', sample)
+    return len(commas) > len(points) if commas or points else None

@@ -1,0 +1,27 @@
+"""Bounds on a reader's time and memory. Past one, the generic reader stands in and the report says so."""
+
+from delegit.formats.model import Unreadable
+
+MAX_CHARACTERS = 64_000_000
+MAX_UNITS = 1_000_000  # also bounds the number of lines
+MAX_DEPTH = 100
+MAX_LINE = 1_000_000  # in formats that are read line by line
+MAX_ERRORS = 100  # syntax errors, after which the text is not in the format at all
+SAMPLE = 32_000  # characters looked at to guess a format, a dialect or a style
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable(f"nested more than {MAX_DEPTH} deep")
+
+
+def check_units(count: int) -> None:
+    if count > MAX_UNITS:
+        raise Unreadable(f"more than {MAX_UNITS:,} units")
+
+
+def note_error(errors: list[int], offset: int) -> None:
+    """Record a syntax error that the reader can read past, unless there are too many."""
+    errors.append(offset)
+    if len(errors) > MAX_ERRORS:
+        raise Unreadable(f"more than {MAX_ERRORS} syntax errors", errors[0])

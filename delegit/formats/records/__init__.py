@@ -1,0 +1,1 @@
+"""Readers of formats that a record pattern describes."""
