@@ -13,7 +13,9 @@ class Language(NamedTuple):
     extensions: tuple[str, ...]
     filenames: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()
-    grammar: str = ""  # as `parsing.parse` takes it; HTML has a reader of its own and needs none
+    grammar: str = ""  # as `parsing.parse` takes it
+    reader: str = ""  # the module that reads it, where no grammar serves
+    loose: bool = False  # macros or dialects break the grammar in sound files, so only unpaired brackets are errors
     units: Mapping[str, str] = {}  # kind of unit -> the node types that make one
     names: Mapping[str, str] = {}  # node types -> where its name is, if not in "name": a field, a type or an index
     variants: Mapping[str, Mapping[str, str]] = {}  # node type -> a child, or step to its name -> the kind it then has
@@ -79,6 +81,7 @@ _C = Language(
     "c",
     (".c",),
     grammar="c",
+    loose=True,
     units={
         "function": "function_definition",
         "class": "class_specifier",
@@ -364,12 +367,7 @@ LANGUAGES: tuple[Language, ...] = (
         callees={"import": "source ."},
         strings="string raw_string ansi_c_string heredoc_body",
     ),
-    Language(
-        "sql",
-        (".sql",),
-        grammar="sql",
-        comments="comment marginalia",
-    ),
+    Language("sql", (".sql", ".ddl", ".pgsql"), reader="sql"),
     Language(
         "hcl",
         (".tf", ".tfvars", ".hcl"),
@@ -400,6 +398,7 @@ LANGUAGES: tuple[Language, ...] = (
         "css",
         (".css",),
         grammar="css",
+        loose=True,
         units={
             "rule": "rule_set media_statement supports_statement scope_statement keyframes_statement at_rule",
             "import": "import_statement",
@@ -412,5 +411,5 @@ LANGUAGES: tuple[Language, ...] = (
         strings="string_value",
         marks=_BRACES,
     ),
-    Language("html", (".html", ".htm", ".xhtml")),
+    Language("html", (".html", ".htm", ".xhtml"), reader="markup"),
 )

@@ -30,7 +30,8 @@ def nest(text: str, units: list[Unit]) -> list[Unit]:
         unit.end = min(unit.end, parent.end)
         if unit.start >= unit.end or _is_own_text(unit, parent):
             continue
-        if unit.kind == "function" and parent.kind in CLASS_KINDS:
+        owner = open_units[-2][0] if parent.kind == "statement" and parent.end == unit.end else parent  # `private def`
+        if unit.kind == "function" and owner.kind in CLASS_KINDS:
             unit.kind = "method"
         siblings.append(unit)
         open_units.append((unit, []))

@@ -5,8 +5,11 @@ The tree is walked directly. Compiling a tree-sitter query takes longer than rea
 
 from __future__ import annotations
 
+from importlib import import_module
+
 from tree_sitter import Node
 
+from delegit.formats.code.brackets import unbalanced
 from delegit.formats.code.masking import Mask
 from delegit.formats.code.nesting import CLASS_KINDS, MAX_DEPTH, nest, too_deep
 from delegit.formats.code.parsing import error_offsets, parse, span
@@ -22,10 +25,9 @@ _VALUE_WRAPPERS = 3  # as in `Object.freeze({...}) as Config`
 def read(text: str, language_name: str) -> Parsed:
     """The units of a source text. Raises Unreadable past a limit."""
     syntax = syntax_of(language_name)
-    if not syntax.language.grammar:
-        from delegit.formats.code import markup
-
-        return markup.read(text)
+    if module := syntax.language.reader:
+        parsed: Parsed = import_module(f"{__package__}.{module}").read(text)
+        return parsed
     return _Reader(text, syntax).read(parse(syntax.language.grammar, text))
 
 
@@ -43,7 +45,14 @@ class _Reader:
     def read(self, root: Node) -> Parsed:
         self._members(root, 0)
         self._scan(root)
-        return Parsed(nest(self.text, self.units), self.mask.content(), error_offsets(root), self.literals)
+        errors = self._errors(root)
+        return Parsed(nest(self.text, self.units), self.mask.content(), errors, self.literals)
+
+    def _errors(self, root: Node) -> list[int]:
+        if not (root.has_error and self.syntax.language.loose):
+            return error_offsets(root)
+        comments = [(unit.start, unit.end) for unit in self.units if unit.role is Role.COMMENT]
+        return unbalanced(self.text, [*comments, *self.literals])
 
     def _members(self, body: Node, depth: int) -> None:
         """Make a unit of every statement in a file or a class."""
@@ -64,7 +73,7 @@ class _Reader:
                     unit.end = self._trimmed(node)[1]
             elif not (node.id in no_members or node_type in syntax.frames or node_type in syntax.comments):
                 unit = self._declaration(node, depth, member=True)
-                if unit is None and not body.is_error:
+                if unit is None and (not body.is_error or node_type.endswith("statement")):
                     unit = self._add("statement", Role.RECORD, node)
                     self._keys(node.child_by_field_name("value"), depth)
                 if unit and prefix:
