@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,13 +15,18 @@ from delegit.errors import DelegitError
 _CANNOT_START = (126, 127)  # the shell's statuses for a program that is not executable, or not there
 
 
-@contextmanager
-def prompt_file(text: str) -> Iterator[Path]:
-    """A private file outside the worktree, so that it cannot be committed."""
+def run_with_prompt(
+    command: Callable[[Path], str | Sequence[str]], task: Task, env: Mapping[str, str] | None = None
+) -> process.Finished:
+    """Run a command, made from the path of the prompt's file. That lies outside the worktree, so is never committed.
+
+    delegit's own hooks are quiet inside it, since the step is judged as a whole afterwards.
+    """
     with TemporaryDirectory(prefix="delegit-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "prompt.txt")
-        path.write_bytes(text.encode(errors="replace"))
-        yield path
+        path.write_bytes(prompt("command.txt", task=task).encode(errors="replace"))
+        variables = {"DELEGIT_PROMPT_FILE": str(path), "DELEGIT_HOOKS": "off", **(env or {})}
+        return process.run(command(path), task.worktree, timeout=task.timeout, stdin=path, env=variables)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +39,11 @@ class CommandDelegate:
         return one_line(f"exec {self.command}")
 
     def edit(self, task: Task) -> Outcome:
-        with prompt_file(prompt("command.txt", task=task)) as path:
-            env = {"DELEGIT_PROMPT_FILE": str(path)}
-            finished = process.run(self.command, task.worktree, timeout=task.timeout, stdin=path, env=env)
+        finished = run_with_prompt(lambda _: self.command, task)
         if finished.returncode in _CANNOT_START:
+            last_line = finished.output.rpartition("\n")[2]
             raise DelegitError(
-                f"The --exec command could not start: {one_line(finished.output.rpartition(chr(10))[2])}",
+                f"The --exec command could not start: {one_line(last_line or self.command)}",
                 "It runs at the top of a fresh worktree, so give an untracked script by its full path.",
             )
         return Outcome(finished.failure and f"the command {finished.failure}", finished.output)

@@ -12,7 +12,7 @@ _MARK = r"<key(?::(\w+))?>"
 # Each has one group: the text before the key, which stays.
 _WRITTEN_KEYS = (
     r"()\b(?:sk-|gh[pousr]_|github_pat_|hf_|gsk_|xai-|AIza)(?=[\w*-]*[\d*])[\w*-]{16,}",
-    r"(\bBearer )[\w.~+/=-]{12,}",
+    r"(\bBearer )(?=[\w.~+/=-]*\d)[\w.~+/=-]{12,}",
     r"(://[^\s/:@]{0,200}:)[^\s/@<$]{1,500}(?=@)",
     rf"((?:\b{_SECRET_NAME}=|(?i:api[-_]key[=: ] ?))[\"']?)(?=[\w.+/=-]*\d)[\w.+/=-]{{12,}}",
 )

@@ -13,19 +13,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from delegit.delegates.keys import redact
+from delegit.git import clean_environment
 
 _KEPT_BYTES = 16_000
 _GRACE_SECONDS = 2.0
-
-# What `git rev-parse --local-env-vars` lists. Hooks export these, and they would aim a child at the user's checkout.
-_GIT_LOCAL = frozenset(
-    f"GIT_{name}"
-    for name in (
-        *("ALTERNATE_OBJECT_DIRECTORIES", "COMMON_DIR", "CONFIG", "CONFIG_COUNT", "CONFIG_PARAMETERS", "DIR"),
-        *("GRAFT_FILE", "IMPLICIT_WORK_TREE", "INDEX_FILE", "INTERNAL_SUPER_PREFIX", "NO_REPLACE_OBJECTS"),
-        *("OBJECT_DIRECTORY", "PREFIX", "REPLACE_REF_BASE", "SHALLOW_FILE", "WORK_TREE"),
-    )
-)
 
 # Leaves a watcher in the new group, reading a pipe that only delegit writes to, then becomes the command. However
 # delegit ends, `kill -9` included, the pipe closes and the watcher kills the group.
@@ -60,13 +51,12 @@ def run(
     stdin: Path | None = None,
     env: Mapping[str, str] | None = None,
 ) -> Finished:
-    """Run a string through the shell, or a list as it is. `env` is added to the environment.
+    """Run a string through the shell, a list as it is. `env` is added to the environment, less git's local variables.
 
     The command has no terminal, so it cannot wait for an answer. Its process group is ended when it exits, when
     the timeout passes, on Ctrl-C and when delegit dies.
     """
-    environment = {name: value for name, value in os.environ.items() if name not in _GIT_LOCAL}
-    environment |= {"PWD": str(cwd), **(env or {})}
+    environment = clean_environment() | {"PWD": str(cwd), **(env or {})}
     reader, writer = os.pipe()
     tail = bytearray()
     collector = threading.Thread(target=_collect, args=(reader, tail), daemon=True)

@@ -1,0 +1,87 @@
+"""Change a file's text and leave the rest of its bytes, its encoding and its line ends as they were. Pure."""
+
+from __future__ import annotations
+
+import re
+
+from delegit.delegates.reply import BadReply, Replace
+from delegit.formats.model import Storage
+from delegit.formats.storage import decode, encode
+
+
+def text_of(data: bytes) -> str | None:
+    """What a model is shown: no BOM, and LF line ends. None for a binary file."""
+    decoded = decode(data)
+    return None if decoded is None else decoded[0]
+
+
+def replaced(text: str, edit: Replace) -> str:
+    """Search for whole lines, then for a part of a line that cuts no word. It must stand exactly once."""
+    if not edit.old.strip():
+        if text.strip():
+            raise BadReply(f"a SEARCH block for {edit.path} is empty")
+        return edit.new
+    lines = text if text.endswith("\n") else text + "\n"
+    old, new = edit.old, edit.new
+    places = _places(f"(?<![^\n]){re.escape(old)}", lines)
+    if not places:
+        old, new = old.removesuffix("\n"), new.removesuffix("\n")
+        before, after = (r"(?<!\w)" if _in_word(old[0]) else ""), (r"(?!\w|\.\d)" if _in_word(old[-1]) else "")
+        places = _places(before + re.escape(old) + after, lines)
+    if len(places) != 1:
+        fault = "stands more than once, so add the lines around it" if places else "is not there, so copy it exactly"
+        raise BadReply(f"in {edit.path}, the SEARCH text {fault}: {old.strip()[:60]!r}")
+    return lines[: places[0]] + new + lines[places[0] + len(old) :]
+
+
+def _in_word(character: str) -> bool:
+    return character.isascii() and (character.isalnum() or character == "_")
+
+
+def _places(pattern: str, text: str) -> list[int]:
+    """Where the first two matches start, overlapping or not."""
+    search = re.compile(pattern, re.ASCII).search
+    first = search(text)
+    second = first and search(text, first.start() + 1)
+    return [match.start() for match in (first, second) if match]
+
+
+def saved(path: str, text: str, original: bytes) -> bytes:
+    """The text, stored as the original was, down to a missing last line end."""
+    decoded = decode(original)
+    if decoded is None:
+        raise BadReply(f"{path} is not text, so it can only be renamed or deleted")
+    old, storage = decoded
+    if old and not old.endswith("\n"):
+        text = text.removesuffix("\n")
+    if text == old:
+        return original
+    if storage.newline == "mixed":
+        stored = original.decode(storage.encoding).removeprefix("\ufeff")
+        old, text, storage = stored, _with_line_ends_of(stored, text), storage._replace(newline="\n")
+    if encode(old, storage) != original:
+        raise BadReply(f"{path} cannot be saved as {storage.encoding} without changing other bytes")
+    return encoded(path, text, storage)
+
+
+def encoded(path: str, text: str, storage: Storage) -> bytes:
+    try:
+        return encode(text, storage)
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise BadReply(f"{path} is stored as {storage.encoding}, which has no {character!a}") from None
+
+
+def _with_line_ends_of(stored: str, text: str) -> str:
+    """Lines that stay, or are changed in place, keep their own ends. A new line ends like the one above it."""
+    from rapidfuzz.distance import Levenshtein
+
+    pieces = re.split(r"(\r\n|\r|\n)", stored)
+    old, old_ends, new = pieces[::2], pieces[1::2], text.split("\n")
+    ends: list[str] = []
+    for run in Levenshtein.opcodes(old, new):
+        for offset, line in enumerate(new[run.dest_start : run.dest_end]):
+            source = run.src_start - 1 if run.tag == "insert" else run.src_start + offset
+            end = old_ends[max(0, min(source, len(old_ends) - 1))]
+            ends.append("\r" if ends[-1:] == ["\r"] and line + end == "\n" else end)  # or the two would be one CRLF
+    return "".join(line + end for line, end in zip(new, [*ends[:-1], ""], strict=True))
