@@ -12,6 +12,9 @@ from delegit.steps.compare import compare
 FORMATS = {
     "text": "delegit.render.terminal:report_text",
     "json": "delegit.render.json:report_json",
+    "sarif": "delegit.render.sarif:report_sarif",
+    "markdown": "delegit.render.markdown:report_markdown",
+    "github": "delegit.render.github:report_github",
 }
 """Each is called as `render(report, title, verbose=...)` and returns the text to print."""
 

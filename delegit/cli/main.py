@@ -16,6 +16,7 @@ from delegit.render.text import dim, red, safe
 
 COMMANDS = {
     "check": "delegit.cli.check:check",
+    "hook": "delegit.cli.hook:hook",
 }
 """Each command returns its exit code, or None for 0."""
 

@@ -1,0 +1,52 @@
+"""Judge commits on their way into a branch: each against its own message, for the damage still there at the tip."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from delegit.gate import Finding, Report
+from delegit.git import Commit, Repo
+from delegit.guards.settings import load_settings
+
+Route = Literal["merge", "squash", "commit", "fast-forward", "push", "range"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    route: Route
+    branch: str  # where the change goes
+    base: str | None  # that branch's commit before it
+    culprits: tuple[tuple[Commit | None, tuple[Finding, ...]], ...] = ()  # None is the commit about to be made
+    unchecked: tuple[Finding, ...] = ()  # files that could not be examined
+    skipped: int = 0  # older commits that were not judged
+
+    @property
+    def report(self) -> Report:
+        """All findings as one report, each naming its commit. It has no scores."""
+        named = (
+            replace(finding, message=f"{finding.message} (in {commit.id[:7]} {commit.subject})") if commit else finding
+            for commit, findings in self.culprits
+            for finding in findings
+        )
+        return Report(findings=(*named, *self.unchecked))
+
+
+def judge_incoming(
+    repo: Repo, route: Route, branch: str, base: str | None, tip: str, known: Sequence[str], *, pending: bool = False
+) -> Ruling:
+    """Judge what `tip` has and `known` lacks, under the settings of `base`. A `pending` tip is not yet committed."""
+    from delegit.history.damage import find_damage
+
+    settings = load_settings(repo, base, tip)
+    search = find_damage(repo, tip, known, policy=settings.policy if base else None, limit=settings.max_commits)
+    culprits = tuple(
+        (None if pending and culprit.commit.id == tip else culprit.commit, culprit.at_tip)
+        for culprit in search.culprits
+    )
+    skipped = 0
+    if settings.max_commits and search.examined >= settings.max_commits:
+        excluded = "".join(f"^{id}\n" for id in known).encode()
+        skipped = int(repo.git("rev-list", "--count", tip, "--stdin", stdin=excluded)) - search.examined
+    return Ruling(route, branch, base, culprits, search.unchecked, skipped)

@@ -1,0 +1,33 @@
+"""The `[hooks]` table of `.delegit.toml`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from delegit.gate import Policy
+from delegit.gate.policy import CONFIG_FILE
+from delegit.git import Repo
+from delegit.steps.config import Table
+from delegit.steps.judge import Judge
+
+_MAX_COMMITS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    policy: Policy
+    branches: tuple[str, ...]  # those that the push hooks guard
+    max_commits: int | None  # how many of the newest incoming commits are judged
+
+    def guards(self, branch: str) -> bool:
+        return any(fnmatchcase(branch, pattern) for pattern in self.branches)
+
+
+def load_settings(repo: Repo, base: str | None, tip: str | None = None) -> Settings:
+    """The settings of the branch that a change goes into. Where they are broken, the change's own may mend them."""
+    config = Judge(repo).config(base, tip)
+    table = Table(config.hooks, f"[hooks] in {CONFIG_FILE}")
+    table.only("branches", "max_commits")
+    most = table.count("max_commits")
+    return Settings(config.policy, table.texts("branches") or ("*",), _MAX_COMMITS if most is None else most or None)
