@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from delegit.formats.model import FILLER, Role, Span, Unit
@@ -76,6 +76,25 @@ def add_comment(units: list[Unit], text: str, start: int, end: int) -> None:
             last.end = end
             return
     units.append(Unit("comment", Role.COMMENT, start, end))
+
+
+def place_comments(units: Sequence[Unit], comments: Sequence[Span], text: str) -> list[Unit]:
+    """Put each of some sorted comments into the deepest unit that holds it, or else between the units."""
+    placed: list[Unit] = []
+    at = 0
+    for unit in units:
+        while at < len(comments) and comments[at][1] <= unit.start:
+            add_comment(placed, text, *comments[at])
+            at += 1
+        first = at
+        while at < len(comments) and comments[at][0] < unit.end:
+            at += 1
+        if inside := [(start, end) for start, end in comments[first:at] if unit.start <= start and end <= unit.end]:
+            unit.children = place_comments(unit.children, inside, text)
+        placed.append(unit)
+    for span in comments[at:]:
+        add_comment(placed, text, *span)
+    return placed
 
 
 def starts_line(text: str, offset: int) -> bool:

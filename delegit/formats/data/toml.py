@@ -1,0 +1,42 @@
+"""TOML. A [table] is a section, and a [[table]] is a record that holds the sub-tables below it."""
+
+from __future__ import annotations
+
+from delegit.formats.code.parsing import span
+from delegit.formats.data.walker import Walker
+from delegit.formats.model import Parsed, Role, Unit
+
+
+def read(text: str) -> Parsed:
+    walker = _Toml(text)
+    units: list[Unit] = []
+    records: list[tuple[str, Unit, list[Unit]]] = []  # those still open, outermost first
+    unnamed: list[tuple[Unit, str]] = []
+    for node in walker.tree().children:
+        value = walker.visit(node)
+        if node.type not in ("table", "table_array_element"):
+            units += value.units
+            continue
+        name, children = walker.name(node.children[1]), list(value.units)
+        while records and not name.startswith(records[-1][0] + "."):
+            records.pop()
+        for _, record, _ in records:
+            record.end = value.end
+        unit = Unit("section", Role.GROUP, span(node)[0], value.end, name, children)
+        (records[-1][2] if records else units).append(unit)
+        if node.type == "table_array_element":
+            unit.kind, unit.role = "record", Role.RECORD
+            records.append((name, unit, children))
+            unnamed.append((unit, name))
+    parsed = walker.finish(units)
+    for unit, name in unnamed:
+        unit.name = unit.name or name
+    return parsed
+
+
+class _Toml(Walker):
+    grammar = "toml"
+    pairs = ("pair",)
+    objects = ("inline_table",)
+    arrays = ("array",)
+    strings = ("string", "quoted_key")
