@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from typing import Literal
 
 from delegit.formats.limits import SAMPLE
 from delegit.formats.model import Storage
@@ -50,12 +51,8 @@ def decode(data: bytes, like: Storage | None = None) -> tuple[str, Storage] | No
         encoding, text = _without_mark(data, like)
     if "\0" in text or _is_noise(text):
         return None
-    storage = Storage(encoding, bool(marked), "\n" if "\n" in text else "")
-    if "\r" not in text:
-        return text, storage
-    pairs, returns, feeds = text.count("\r\n"), text.count("\r"), text.count("\n")
-    storage = storage._replace(newline="\r\n" if pairs == returns == feeds else "mixed" if feeds else "\r")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), storage
+    text, newline = _with_line_feeds(text)
+    return text, Storage(encoding, bool(marked), newline)
 
 
 def encode(text: str, storage: Storage) -> bytes:
@@ -66,6 +63,19 @@ def encode(text: str, storage: Storage) -> bytes:
     if storage.newline in ("\r\n", "\r"):
         text = text.replace("\n", storage.newline)
     return (_BOMS[storage.encoding] if storage.bom else b"") + text.encode(storage.encoding)
+
+
+def _with_line_feeds(text: str) -> tuple[str, Literal["\n", "\r\n", "\r", "mixed", ""]]:
+    """A stray CR ends no line, so that lines are numbered as git numbers them."""
+    returns, feeds = text.count("\r"), text.count("\n")
+    if not returns:
+        return text, "\n" if feeds else ""
+    if returns > 10 * feeds:
+        return text.replace("\r\n", "\n").replace("\r", "\n"), "mixed" if feeds else "\r"
+    if "\r\r\n" in text:
+        return re.sub(r"(?<!\r)\r++\n", "\n", text), "mixed"
+    pairs = text.count("\r\n")
+    return text.replace("\r\n", "\n"), "\r\n" if pairs == feeds else "mixed" if pairs else "\n"
 
 
 def _is_noise(text: str) -> bool:
