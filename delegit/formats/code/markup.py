@@ -129,7 +129,7 @@ class _Builder:
             tag = (found["tag"] or "").lower()
             if not tag:
                 kind, role = ("comment", Role.COMMENT) if found[0].startswith("<!--") else ("doctype", Role.HEADER)
-                self.open[-1].children.append(Unit(kind, role, *found.span()))
+                self.open[-1].children.append(Unit(kind, role, *self._trimmed(*found.span())))
             elif found["closing"]:
                 self._end_tag(tag, *found.span())
             else:

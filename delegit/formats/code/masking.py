@@ -7,7 +7,7 @@ import re
 from delegit.formats.model import FILLER
 
 _LINE_MARKER = re.compile(r"//[/!]*|#+!?|--+|<!--")
-_BLOCK_MARKERS = re.compile(r"\A/\*+!?|\*+/\Z|^[ \t]*\*+(?!\*|/\Z)|^=begin|^=end", re.MULTILINE)
+_BLOCK_MARKERS = re.compile(r"\A/\*+[!/]?|(?<!\*)\*+/\Z|^[ \t]*\*+(?!\*|/\Z)|^=begin|^=end", re.MULTILINE)
 _OPENING = re.compile(r"""[A-Za-z@$]{0,3}8?(#*)("{3}|'{3}|["'`])""")
 _SIMPLE = {"n": "\n", "t": "\t", "r": "\r", "\n": FILLER, **{mark: mark for mark in "\\'\"`/$"}}
 _CODE_POINT = re.compile(

@@ -56,7 +56,11 @@ def _with_comments(text: str, siblings: list[Unit]) -> list[Unit]:
         if "comment" in (unit.kind, last.kind):
             gap = text[last.end : unit.start]
             if unit.kind == "comment" and last.role is not Role.COMMENT and not gap.strip(" \t,"):
-                last.children, last.end = [*last.children, unit], unit.end
+                if last.children and last.children[-1].kind == "comment" and last.children[-1].end == last.end:
+                    last.children[-1].end = unit.end
+                else:
+                    last.children = [*last.children, unit]
+                last.end = unit.end
                 continue
             if last.kind == "comment" and gap.strip(" \t") == "\n" and _starts_line(text, last.start):
                 if unit.kind == "comment":

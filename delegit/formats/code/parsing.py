@@ -1,6 +1,8 @@
 """Run tree-sitter within bounds, so that no text can crash or stall it.
 
-The bounds count work and not time: the same text is always parsed, or always refused.
+The bounds count work, so the same text is always parsed, or always refused. The one exception is recovery from
+thousands of errors in a row, whose cost grows with their square and cannot be counted from outside: a cap on
+processor time, far above what any program needs, ends that.
 """
 
 from __future__ import annotations
@@ -8,16 +10,28 @@ from __future__ import annotations
 import re
 from functools import cache
 from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from time import monotonic, thread_time
+from types import ModuleType
 
 from tree_sitter import Language, Node, Parser, Point
 
+from delegit.formats.code import hazards
 from delegit.formats.model import Span, Unreadable
 
-MAX_CHARACTERS = 8_000_000
-MAX_INDENT_LEVELS = {"python": 300, "yaml": 120}
+MAX_CHARACTERS = 4_000_000
 
+# Real code needs up to 11 chunks and 25 steps (of 100 parser actions each) for every 1,000 characters.
 _CHUNK = 1024  # bytes handed to the lexer at a time
-_INDENT = {"python": r"\n(?:[ \t\f\r]|\\\r?\n)*", "yaml": r"(?:\A|[\n\r])(?:[ \t]|[-?:](?=\s))*"}
+_CHARACTERS_PER_CHUNK = 20
+_CHARACTERS_PER_STEP = 10
+_SPARE_CHUNKS = 1000
+_SPARE_STEPS = 15_000
+_MAX_STEPS = 60_000
+_RECOVERY_COST = 60  # how many steps one spent on recovering from an error counts for
+_SPARE_SECONDS = 2.0
+_CHARACTERS_PER_SECOND = 200_000
 
 
 def parse(grammar: str, text: str) -> Node:
@@ -27,20 +41,22 @@ def parse(grammar: str, text: str) -> Node:
     """
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"longer than {MAX_CHARACTERS:,} characters")
-    if grammar in _INDENT and len(set(re.findall(_INDENT[grammar], text))) > MAX_INDENT_LEVELS[grammar]:
-        raise Unreadable(f"more than {MAX_INDENT_LEVELS[grammar]} levels of indentation")
+    hazards.check(grammar, text)
     source = _two_bytes_each(text)
-    reads, steps = 1000 + len(source) // 16, 1000 + len(text) // 10
+    reads = _SPARE_CHUNKS + len(text) // _CHARACTERS_PER_CHUNK
+    steps = min(_SPARE_STEPS + len(text) // _CHARACTERS_PER_STEP, _MAX_STEPS)
+    seconds = _SPARE_SECONDS + len(text) / _CHARACTERS_PER_SECOND
+    on_clock, on_processor = monotonic() + seconds, thread_time() + seconds  # the clock is quicker to read
 
     def read(offset: int, _point: Point) -> bytes:
         nonlocal reads
         reads -= 1
         return source[offset : offset + _CHUNK] if reads > 0 else b""
 
-    def should_stop(_offset: int, _recovering: bool) -> bool:
+    def should_stop(_offset: int, recovering: bool) -> bool:
         nonlocal steps
-        steps -= 1
-        return steps <= 0
+        steps -= _RECOVERY_COST if recovering else 1
+        return steps <= 0 or (monotonic() > on_clock and thread_time() > on_processor)
 
     try:
         tree = Parser(_language(grammar)).parse(read, encoding="utf16le", progress_callback=should_stop)
@@ -72,7 +88,18 @@ def error_offsets(root: Node) -> list[int]:
 @cache
 def _language(grammar: str) -> Language:
     wheel, _, dialect = grammar.partition(".")
-    return Language(getattr(import_module(f"tree_sitter_{wheel}"), f"language_{dialect}" if dialect else "language")())
+    return Language(getattr(_binding(f"tree_sitter_{wheel}"), f"language_{dialect}" if dialect else "language")())
+
+
+def _binding(package: str) -> ModuleType:
+    """A grammar's compiled module, without the package around it, which is slow to import."""
+    found = find_spec(package)
+    spec = found and PathFinder.find_spec(f"{package}._binding", found.submodule_search_locations)
+    if not (spec and spec.loader):
+        return import_module(package)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _two_bytes_each(text: str) -> bytes:

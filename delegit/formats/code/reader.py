@@ -58,15 +58,22 @@ class _Reader:
         """Make a unit of every statement in a file or a class."""
         if depth > MAX_DEPTH:
             raise too_deep()
+        bodies = [body]
+        while bodies:
+            bodies += self._statements(bodies.pop(), depth)
+
+    def _statements(self, body: Node, depth: int) -> list[Node]:
+        """Make the units of one body. Returns the bodies in it, such as an `#if`, whose statements are members too."""
+        inner = []
         syntax, prefix, unit = self.syntax, None, None
         head = [self._docstring(body), *map(body.child_by_field_name, ("name", "condition", "value"))]
-        no_members = {node.id for node in head if node}
+        no_members = {node.id for node in head if node and node.type not in syntax.kinds}
         for node in body.named_children:
             node_type = node.type
             if node_type in syntax.prefixes:
                 prefix = prefix or node
             elif node_type in syntax.bodies or node.is_error:
-                self._members(node, depth + 1)
+                inner.append(node)
                 prefix = unit = None
             elif node.is_extra:
                 if unit and node_type in syntax.strings:  # a heredoc follows the statement that opened it
@@ -79,6 +86,7 @@ class _Reader:
                 if unit and prefix:
                     unit.start = span(prefix)[0]
                 prefix = None
+        return inner
 
     def _declaration(self, node: Node, depth: int, *, member: bool) -> Unit | None:
         """Make a unit of a definition or an import, with its members."""
@@ -149,7 +157,7 @@ class _Reader:
     def _scan(self, root: Node) -> None:
         """Find comments, strings and nested definitions, entering only nodes that hold one of the language's marks."""
         syntax, text = self.syntax, self.text
-        comments, strings, declaring, search = syntax.comments, syntax.strings, syntax.declaring, syntax.marks.search
+        comments, strings, nestable, search = syntax.comments, syntax.strings, syntax.nestable, syntax.marks.search
         stack, next_mark = root.named_children[::-1], -1
         while stack:
             node = stack.pop()
@@ -167,7 +175,7 @@ class _Reader:
                 self.mask.escape(start, end)
             elif next_mark >= end:
                 continue
-            elif node_type in declaring:
+            elif node_type in nestable:
                 self._declaration(node, 0, member=False)
             stack += node.named_children[::-1]
 

@@ -48,6 +48,8 @@ class Syntax:
         self.comments = frozenset(language.comments.split())
         self.strings = frozenset(language.strings.split())
         self.declaring = self.wrappers | self.calls | self.kinds.keys()
+        members_only = ("key",) if self.lambdas else ("key", "variable")
+        self.nestable = self.declaring - {node_type for node_type, kind in self.kinds.items() if kind in members_only}
         self.marks = re.compile(language.marks)
 
     def unwrap(self, node: Node) -> list[Node]:
