@@ -68,10 +68,12 @@ def _longest_chain(links: str, ends: str, text: str) -> int:
     return max((sum(map(statement.count, links)) for statement in statements), default=0)
 
 
+_STATEMENT_END = r"[;{}]|,\n|\n[ \t]*[*#/]"  # or that of a list's entry, a comment line or a directive
+_ANGLE_BRACKETS = _Hazard(partial(_longest_chain, "<>", _STATEMENT_END), _MAX_CHAIN, "angle brackets in one statement")
 _HAZARDS = {
     "python": _Hazard(_python_levels, 300, "levels of indentation"),
     "yaml": _Hazard(_yaml_levels, 120, "levels of indentation"),
     "ruby": _Hazard(_ruby_state, 250, "bytes of heredoc markers open at once"),
-    "java": _Hazard(partial(_longest_chain, "<>", r"[;{}]|\n[ \t]*\*"), _MAX_CHAIN, "angle brackets in one statement"),
+    **dict.fromkeys(("c", "cpp", "java"), _ANGLE_BRACKETS),
     "bash": _Hazard(partial(_longest_chain, "|", r"(?<![|\\\s])[ \t]*\n"), _MAX_CHAIN, "`|` in one command"),
 }

@@ -27,7 +27,7 @@ PIECES = [
     "  ",
 ]
 
-# Unguarded, the first five end the process and the last two take minutes.
+# Unguarded, the first five end the process and the last three take minutes.
 HAZARDS = """
 from delegit.formats.code.parsing import parse
 from delegit.formats.model import Unreadable
@@ -39,6 +39,7 @@ for grammar, text in [
     ("yaml", "? " * 300),
     ("ruby", "a=<<AAAAAAA+" * 300),
     ("java", "a<" * 100_000),
+    ("cpp", "a=>%" * 100_000),
     ("bash", "a|" * 100_000),
 ]:
     try:
@@ -78,7 +79,7 @@ def test_any_text_gives_a_sound_tree(language):
 
 def test_texts_that_would_crash_or_stall_a_grammar_are_refused():
     done = subprocess.run([sys.executable, "-c", HAZARDS], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stdout.split()) == (0, ["refused"] * 7), done.stderr
+    assert (done.returncode, done.stdout.split()) == (0, ["refused"] * 8), done.stderr
 
 
 @pytest.mark.parametrize(
