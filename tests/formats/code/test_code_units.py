@@ -14,7 +14,8 @@ OUTLINES = {
     "limit; method pay (docstring; function twice)); statement",
     "javascript": "import ./tax; import fs; class Cart (comment; variable items; method clear; method pay (comment; "
     "function twice)); statement (key green; method open); suite cart (statement; test pays)",
-    "typescript": "import ./tax; type Id; interface Payer (variable total; method pay); enum Size (variable Small; variable Large); "
+    "typescript": "import ./tax; type Id; interface Payer (variable total; method pay); "
+    "enum Size (variable Small; variable Large); "
     "namespace Shop (class Cart (method pay)); variable prices (key green)",
     "tsx": "import react; function Bill (function pay; comment)",
     "go": "comment; import shop; import (import fmt; import strings); import os; statement (variable Small "
