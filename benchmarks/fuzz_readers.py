@@ -1,10 +1,11 @@
 """Fuzz the text readers: python benchmarks/fuzz_readers.py [--seconds 120] [--seed 1]
 
 Damaged samples must read without an exception and keep the invariants of the unit tree. Samples with one piece
-repeated to 20 kB and to 160 kB must take time in step with their size. Exits 1 if any does not.
+repeated to 2, 16 and 128 kB must take time in step with their size. Exits 1 if any does not.
 """
 
 import argparse
+import gc
 import sys
 import time
 import traceback
@@ -17,25 +18,27 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from delegit.formats.registry import read
 from tests.formats.fuzzing import SAMPLES, check_document, mutate, stretch
 
-SMALL, LARGE = 20_000, 160_000
-QUICK = 0.004  # seconds at the small size, below which the large size is not worth trying
+SIZES = (2_000, 16_000, 128_000)
 
 
 def seconds_to_read(name, head, piece, tail, size):
     data = head + piece * (size // len(piece)) + tail
     started = time.process_time()
-    read("sniffed" if name == "generic" else "file", data, format=None if name == "generic" else name)
+    gc.disable()
+    read("file", data, format=None if name == "generic" else name)
+    gc.enable()
     return time.process_time() - started
 
 
 def try_stretched(name, rng):
     parts = stretch(SAMPLES[name].read_bytes(), rng)
-    small = seconds_to_read(name, *parts, SMALL)
-    if small < QUICK:
-        return None
-    if small > 1 or seconds_to_read(name, *parts, LARGE) > max(0.3, 3 * small * LARGE / SMALL):
-        return f"stalls on {parts[1]!r} repeated after {parts[0][-30:]!r}"
-    return None
+    before = seconds_to_read(name, *parts, SIZES[0])
+    for size in SIZES[1:]:
+        now = seconds_to_read(name, *parts, size)
+        if now < (10 if size < SIZES[-1] else 24) * before or now < size / 5e6:
+            return None
+        before = now
+    return f"takes {now:.1f} s on {parts[1]!r} repeated after {parts[0][-30:]!r}"
 
 
 def try_damaged(name, rng):

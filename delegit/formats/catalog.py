@@ -25,7 +25,7 @@ class Format(NamedTuple):
 GENERIC = Format("generic", "data", True, "")
 
 _DATA = (
-    Format("csv", "data", False, "data.table:read", ".csv .tsv .tab .psv", takes="text and base"),
+    Format("csv", "data", False, "data.table:read", ".csv .tsv .tab .psv", takes="text and base", line_based=True),
     Format("jsonl", "data", False, "data.json:read_lines", ".jsonl .ndjson .jsonlines .geojsonl", r'\{".*\}\n\{"'),
     Format(
         "json",

@@ -72,7 +72,7 @@ def add_comment(units: list[Unit], text: str, start: int, end: int) -> None:
     last = units[-1] if units else None
     if last and last.role is Role.COMMENT:
         gap = text[last.end : start]
-        if gap.isspace() and gap.count("\n") == 1 and starts_line(text, last.start):
+        if gap.isspace() and gap.count("\n") == 1 and _starts_line(text, last.start):
             last.end = end
             return
     units.append(Unit("comment", Role.COMMENT, start, end))
@@ -89,6 +89,9 @@ def place_comments(units: Sequence[Unit], comments: Sequence[Span], text: str) -
         first = at
         while at < len(comments) and comments[at][0] < unit.end:
             at += 1
+        if at < len(comments) and trails(text, unit, comments[at][0]):
+            unit.end = comments[at][1]
+            at += 1
         if inside := [(start, end) for start, end in comments[first:at] if unit.start <= start and end <= unit.end]:
             unit.children = place_comments(unit.children, inside, text)
         placed.append(unit)
@@ -97,7 +100,12 @@ def place_comments(units: Sequence[Unit], comments: Sequence[Span], text: str) -
     return placed
 
 
-def starts_line(text: str, offset: int) -> bool:
+def trails(text: str, unit: Unit, offset: int) -> bool:
+    """Whether an offset follows a unit on its line, with only spaces between. A comment there belongs to it."""
+    return offset - unit.end < 200 and not text[unit.end : offset].strip(" \t")
+
+
+def _starts_line(text: str, offset: int) -> bool:
     """Whether only indentation comes before an offset on its line."""
     before = text[max(offset - 200, 0) : offset].rstrip(" \t")
     return not before or before[-1] == "\n"

@@ -11,8 +11,10 @@ from delegit.formats.catalog import GENERIC, Format, formats
 from delegit.formats.model import Document, Parsed, Role, Storage, Unit, Unreadable
 from delegit.formats.storage import decode
 
+READER_FAULT = "a fault in the reader"  # begins the reason for a fallback that is a bug in delegit
+
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
-_DECLARED = Format("records", "data", False, "records.reader:read_declared")
+_DECLARED = Format("records", "data", False, "records.reader:read_declared", takes="text and name")
 
 
 def format_names() -> Collection[str]:
@@ -69,8 +71,11 @@ def _parse(entry: Format, text: str, base: str | None, record: str | None) -> Pa
         raise Unreadable(f"a line of more than {limits.MAX_LINE:,} characters")
     if not entry.reader:
         return _generic(entry, text, base)
-    more = [record] if record else {"text and base": [base], "text and name": [entry.name]}.get(entry.takes, [])
-    parsed: Parsed = _reader(entry)(text, *more)
+    reader, second = _reader(entry), base if entry.takes == "text and base" else record or entry.name
+    try:
+        parsed: Parsed = reader(text) if entry.takes == "text" else reader(text, second)
+    except (ArithmeticError, LookupError, RecursionError, ValueError) as fault:
+        raise Unreadable(f"{READER_FAULT}: {fault!r:.80}") from fault
     return parsed
 
 

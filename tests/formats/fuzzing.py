@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from delegit.formats import limits, tokens
+from delegit.formats.registry import READER_FAULT
 
 SAMPLES = {path.stem: path for path in sorted((Path(__file__).parent / "samples").iterdir())}
 _MARKS = [
@@ -45,6 +46,7 @@ def stretch(data, rng):
 
 
 def check_document(doc):
+    assert READER_FAULT not in (doc.fallback or ""), doc.fallback
     assert len(doc.content) == len(doc.text)
     assert "\0" not in doc.text
     assert (doc.root.start, doc.root.end) == (0, len(doc.text))

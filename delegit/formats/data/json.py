@@ -10,7 +10,7 @@ from io import StringIO
 from delegit.formats.cutting import Content, add_comment
 from delegit.formats.data.tree import element_unit, key_unit, name_records, unescape
 from delegit.formats.limits import check_depth, check_units, note_error
-from delegit.formats.model import FILLER, Parsed, Role, Unit
+from delegit.formats.model import FILLER, Parsed, Role, Unit, Unreadable
 
 _TOKEN = r"""(?x)\s*+(?:
     ( "[^"\\\n]*+(?:\\[\s\S][^"\\\n]*+)*+" | (?<![\w\\])'[^'\\\n]*+(?:\\[\s\S][^'\\\n]*+)*+' | [\w$+.-]++ ) (\s*+:)?
@@ -25,12 +25,18 @@ def read(text: str, base: str | None = None) -> Parsed:
     """Many .json files are read by tools that allow comments, so those are errors only where the base had none."""
     scanner = _Scanner(text, many=False)
     parsed = scanner.run()
-    if scanner.extensions and base:
-        earlier = _Scanner(base, many=False)
-        earlier.run()
-        if not earlier.extensions:
-            return parsed._replace(errors=sorted([*parsed.errors, scanner.extensions[0]]))
+    if scanner.extensions and base and _is_strict(base):
+        return parsed._replace(errors=sorted([*parsed.errors, scanner.extensions[0]]))
     return parsed
+
+
+def _is_strict(text: str) -> bool:
+    scanner = _Scanner(text, many=False)
+    try:
+        scanner.run()
+    except Unreadable:
+        return False
+    return not scanner.extensions
 
 
 def read_relaxed(text: str) -> Parsed:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from delegit.formats.cutting import add_comment, trim
-from delegit.formats.limits import SAMPLE
+from delegit.formats.limits import MAX_LINE, SAMPLE
 from delegit.formats.model import FILLER, Parsed, Role, Span, Table, Unit
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
@@ -36,7 +36,7 @@ def read(text: str, base: str | None = None) -> Parsed:
         for start, line in zip(starts, lines, strict=False)
         if line.strip(empty)
     ]
-    sample = [_values(content, table, row) for row in rows[: _MAX_TITLE_ROWS + 50]]
+    sample = [_values(content, table, row) for row in rows[: _MAX_TITLE_ROWS + 50] if row.start < MAX_LINE]
     titles = _count_titles(sample)
     units: list[Unit] = []
     for row in rows[:titles]:
@@ -46,7 +46,7 @@ def read(text: str, base: str | None = None) -> Parsed:
             units.append(Unit("title", Role.HEADER, row.start, row.end))
     del rows[:titles], sample[:titles]
     if rows:
-        if _is_header(sample):
+        if sample and _is_header([row[:100] for row in sample]):
             rows[0].kind, rows[0].role, table.columns = "header", Role.HEADER, tuple(sample[0])
         units.append(Unit("table", Role.GROUP, rows[0].start, rows[-1].end, None, rows))
     decimal_comma = _has_decimal_commas(text, separator)
@@ -101,9 +101,12 @@ def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
     """The content; the text with line ends only between rows; and the offsets of quotes left open."""
     if '"' not in text:
         return text.replace(separator, " "), text, []
-    parts = re.split(_quoted(separator), text)
-    outside, inside = FILLER.join(parts[::2]), parts[1::2]
-    errors = []
+    parts = text.split('"')
+    outside = FILLER.join(parts[::2])
+    if not _encloses_cells(outside, separator) or len(parts) % 2 == 0:
+        parts = re.split(_quoted(separator), text)
+        outside = FILLER.join(parts[::2])
+    inside, errors = parts[1::2], []
     if separator != "\t" and re.search(_opening(separator), outside):
         masked = re.sub(_quoted(separator), lambda m: "x" * len(m[0]), text)
         errors = [m.start() for m in re.finditer(_opening(separator), masked)]
@@ -114,6 +117,12 @@ def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
     parts[::2] = outside.replace(separator, " ").split(FILLER)
     parts[1::2] = [cell.replace('""', '"' + FILLER) for cell in inside] if '""' in text else inside
     return " ".join(parts), shape, errors
+
+
+def _encloses_cells(outside: str, separator: str) -> bool:
+    """Whether every pair of quotes, which FILLER stands for, is a whole cell: the usual case, and a quick one."""
+    lined = f"\n{outside}\n".replace(separator, "\n")
+    return lined.count(FILLER) == lined.count("\n" + FILLER) == lined.count(FILLER + "\n")
 
 
 def _cells(text: str, separator: str, row: Unit) -> list[Span]:

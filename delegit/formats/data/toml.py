@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from delegit.formats.code.parsing import span
 from delegit.formats.data.walker import Walker
+from delegit.formats.limits import check_depth
 from delegit.formats.model import Parsed, Role, Unit
 
 
@@ -20,6 +21,7 @@ def read(text: str) -> Parsed:
         name, children = walker.name(node.children[1]), list(value.units)
         while records and not name.startswith(records[-1][0] + "."):
             records.pop()
+        check_depth(len(records))
         for _, record, _ in records:
             record.end = value.end
         unit = Unit("section", Role.GROUP, span(node)[0], value.end, name, children)

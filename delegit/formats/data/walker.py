@@ -60,8 +60,8 @@ class Walker:
                 self.content.blank(start, end)
             return Value((), end)
         check_depth(depth)
-        depth += kind in self.objects or kind in self.arrays
         children = node.children
+        depth += kind in self.objects or kind in self.arrays or kind == children[0].type  # as a dotted key does
         values = [self.visit(child, depth) for child in children]
         end = max(value.end for value in values)
         if kind in self.arrays:

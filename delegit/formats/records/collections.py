@@ -36,7 +36,7 @@ _BIBTEX = Layout(
         header(r"@(?i:string|preamble)\b" + until(r"[ \t]*+[@%]|\n")),
         Rule(
             "entry",
-            r"@\w++\s*+[{(].*+(?:\n(?![ \t]*+(?:@\w++\s*+[{(]|[})][ \t]*+$)|\n++(?:%|\Z)).*+)*+(?:\n[ \t]*+[})])?",
+            r"@\w++\s*+[{(].*+(?:\n(?![ \t]*+(?:@\w++\s*+[{(]|[})][ \t]*+$)|\n{1,3}%).*+)*+(?:\n[ \t]*+[})])?",
             r"[{(]\s*([^,\s]+)",
             inner=(
                 field("field", rf'(?<![\w-])[\w-]++\s*+=\s*+(?:{_BRACED}|"[^"]*+"|[^,{{}}"\n]++)*+', r"\A([\w-]+)"),
@@ -44,7 +44,7 @@ _BIBTEX = Layout(
         ),
     ),
     comment="%",
-    blank=(r',(?=[ \t]*+$)|(?<=[}"]),',),
+    blank=(r",(?=\s*+(?:[\w-]++\s*+=|[})]))",),
     braces=True,
 )
 
@@ -172,18 +172,19 @@ _ADIF = Layout(
     blank=(r"(?i:<eo[hr]>)", r"(<)\w++(:)\d++(?::\w)?(>)"),
 )
 
+_ENVELOPE = r"From \S++ .{0,40}\d\d:\d\d"
 _MBOX = Layout(
     "mbox",
     ".mbox .mbx .eml",
     (
         Rule(
             "message",
-            r"(?:^From \S++ |\A(?=[\w-]++: ))" + until(r"From \S++ .{0,40}\d\d:\d\d"),
+            r"(?:^From \S++ |\A(?=[\w-]++: ))" + until(_ENVELOPE),
             r"^Subject: (.*)",
-            inner=(Rule("paragraph", rf"(?<=\n\n)[ \t]*+{BLOCK}"),),
+            inner=(Rule("paragraph", rf"(?<=\n\n)(?!{_ENVELOPE})[ \t]*+{BLOCK}"),),
         ),
     ),
-    sniff=r"From \S++ .{0,40}\d\d:\d\d",
+    sniff=_ENVELOPE,
 )
 
 _M3U = Layout(

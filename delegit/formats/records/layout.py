@@ -39,6 +39,7 @@ class Layout(NamedTuple):
 
 
 STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+LONG_STRING = r'"(?:[^"\\]|\\[\s\S])*+"?'  # may span lines
 BLOCK = r"\S.*+(?:\n[^\S\n]*+\S.*+)*+"
 INDENTED = r"(?:\n[ \t]++\S.*+)*+"
 FIRST_WORD = r"\A(\S+)"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from delegit.formats.cutting import Content, add_comment, label, trim
+from delegit.formats.cutting import Content, add_comment, label, trails, trim
 from delegit.formats.limits import check_units
 from delegit.formats.model import Parsed, Role, Unit, Unreadable
-from delegit.formats.records.layout import LINE, STRING, Layout, Rule
+from delegit.formats.records.layout import LINE, LONG_STRING, STRING, Layout, Rule
 from delegit.formats.records.table import LAYOUTS
 
 _NAME_REACH = 1_500
@@ -59,8 +59,8 @@ def _mark_frame(units: list[Unit]) -> None:
 
 
 def _unbalanced(text: str, layout: Layout) -> bool:
-    comment = rf"|(?:{layout.comment}).*" if layout.inline else ""
-    bare = re.sub(rf"\\.|{STRING}{comment}", "", text, flags=re.MULTILINE)
+    skipped = rf"{LONG_STRING}|(?:{layout.comment}).*" if layout.inline else rf"^(?:{layout.comment}).*"
+    bare = re.sub(rf"\\.|{skipped}", "", text, flags=re.MULTILINE)
     return bare.count("{") != bare.count("}")
 
 
@@ -94,12 +94,19 @@ class _Cutter:
                 continue
             if rule.role is Role.COMMENT:
                 self._blank_markers(rule, *span)
-                add_comment(units, self.text, *span)
+                self._add_comment(units, *span)
             else:
                 units.append(self._unit(rule, *span))
             self.count += 1
             check_units(self.count)
         return units
+
+    def _add_comment(self, units: list[Unit], start: int, end: int) -> None:
+        if units and units[-1].role is not Role.COMMENT and trails(self.text, units[-1], start):
+            units[-1].children = [*units[-1].children, Unit("comment", Role.COMMENT, start, end)]
+            units[-1].end = end
+        else:
+            add_comment(units, self.text, start, end)
 
     def _unit(self, rule: Rule, start: int, end: int) -> Unit:
         unit = Unit(rule.kind, rule.role, start, end, self._name(rule, start, end) if rule.name else None)

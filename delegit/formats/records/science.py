@@ -5,6 +5,7 @@ from delegit.formats.records.layout import (
     BRACKET_LINE,
     C_COMMENT,
     FIRST_WORD,
+    LONG_STRING,
     STRING,
     Layout,
     Rule,
@@ -148,8 +149,7 @@ _OBJ = Layout(
     ordered=True,
 )
 
-_DOT_STRING = r'"(?:[^"\\]|\\[\s\S])*+"?'
-_DOT_REST = rf'(?:[^;{{}}\n"\[]++|{_DOT_STRING}|\[(?:[^\]"]++|{_DOT_STRING})*+\]?|(?<=-[>-] )\{{[^{{}}\n]*+\}}?)++;?'
+_DOT_REST = rf'(?:[^;{{}}\n"\[]++|{LONG_STRING}|\[(?:[^\]"]++|{LONG_STRING})*+\]?|(?<=-[>-] )\{{[^{{}}\n]*+\}}?)++;?'
 _DOT_ID = rf"(?:[\w.:]++|{STRING})"
 _DOT = Layout(
     "dot",

@@ -61,7 +61,7 @@ _LILYPOND = Layout(
 )
 
 _SCENE = r"(?i:(?:INT|EXT|EST|INT\.?/EXT|I/E)[. ])|\.\w"
-_ACTION = (Rule("comment", r"/\*[\s\S]*?(?:\*/|\Z)|\[\[[^\]]*+\]\]$", role=Role.COMMENT), Rule("paragraph", BLOCK))
+_ACTION = (Rule("comment", r"/\*[\s\S]*?(?:\*/|\Z)|\[\[[^\[\]]*+\]\]$", role=Role.COMMENT), Rule("paragraph", BLOCK))
 _FOUNTAIN = Layout(
     "fountain",
     ".fountain .spmd",
