@@ -16,6 +16,13 @@ from delegit.render.text import dim, red, safe
 
 COMMANDS = {
     "check": "delegit.cli.check:check",
+    "run": "delegit.cli.run:run",
+    "show": "delegit.cli.attempts:show",
+    "accept": "delegit.cli.attempts:accept",
+    "undo": "delegit.cli.attempts:undo",
+    "gc": "delegit.cli.attempts:gc",
+    "init": "delegit.cli.init:init",
+    "demo": "delegit.cli.demo:demo",
     "hook": "delegit.cli.hook:hook",
 }
 """Each command returns its exit code, or None for 0."""

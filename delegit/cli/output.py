@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -16,6 +16,15 @@ from delegit.gate import Report
 PASSED, REFUSED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+
+
+def duration(text: str) -> float:
+    """The type of an option that takes 90, 90s, 15m or 2h. Gives seconds."""
+    unit = {"s": 1, "m": 60, "h": 3600}.get(text[-1:])
+    with suppress(ValueError):
+        if 0 < (seconds := float(text[:-1] if unit else text) * (unit or 1)) < 1e9:
+            return seconds
+    raise click.BadParameter(f"'{text}' is not a duration such as 90, 15m or 2h.")
 
 
 def exit_code(report: Report) -> int:

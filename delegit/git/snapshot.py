@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,9 +18,10 @@ _PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
 
 
 @contextmanager
-def quarantine(repo: Repo) -> Iterator[Repo]:
-    """The same repository, except that new objects vanish afterwards. Snapshots made in it leave no trace."""
-    with TemporaryDirectory(prefix="delegit-") as folder:
+def quarantine(repo: Repo, lasting: Path | None = None) -> Iterator[Repo]:
+    """The same repository, except that new objects go to a temporary folder, or to the `lasting` one."""
+    with nullcontext(str(lasting)) if lasting else TemporaryDirectory(prefix="delegit-") as folder:
+        os.makedirs(folder, exist_ok=True)
         known = str(repo.git_path("objects")).replace("\\", "\\\\").replace('"', '\\"')
         others = filter(None, (f'"{known}"', repo.env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")))
         env = {"GIT_OBJECT_DIRECTORY": folder, "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(others)}
@@ -68,6 +69,12 @@ def edited_tree(repo: Repo, base: str | None, files: Mapping[str, File | None]) 
         repo.git(*_PRIVATE, "read-tree", "--no-sparse-checkout", repo.tree(base), env=env)
         repo.git(*_PRIVATE, "update-index", "-z", "--index-info", stdin=encode("".join(entries)), env=env)
         return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+
+
+def loose_commit(repo: Repo, parent: str, tree: str, message: str) -> str:
+    """A commit that is not meant for a branch, so no hook runs and it is not signed."""
+    args = ("-c", "i18n.commitEncoding=UTF-8", "commit-tree", "--no-gpg-sign", "-p", parent, tree)
+    return repo.git(*args, stdin=message.encode(errors="replace"))
 
 
 def _store(repo: Repo, path: str, file: File) -> str:

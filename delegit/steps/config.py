@@ -13,7 +13,7 @@ from delegit.git import Repo
 
 @dataclass(frozen=True, slots=True)
 class RunConfig:
-    """The `[run]` table. Only `delegit run` acts on it."""
+    """The `[run]` table. `check`, `log`, `bisect` and the hooks never act on it."""
 
     check: tuple[str, ...] = ()
     setup: tuple[str, ...] = ()
@@ -83,6 +83,11 @@ class Table:
         if not all(map(_is_text, values)):
             raise self.invalid(key, "text, or a list of texts, none of them empty")
         return tuple(values)
+
+    def choice(self, key: str, choices: tuple[object, ...]) -> Any:
+        if (value := self.values.get(key)) is not None and value not in choices:
+            raise self.invalid(key, " or ".join(repr(choice).lower() for choice in choices))
+        return value
 
     def count(self, key: str) -> int | None:
         if (value := self.values.get(key)) is not None and (type(value) is not int or value < 0):

@@ -83,8 +83,7 @@ class Judge:
         if alone and commits[0].tree == self.repo.tree(head):
             whole, records = records[0], []
         else:
-            texts = dict.fromkeys(record.instruction for record in records if not record.undo)
-            whole = Record("\n\n".join(texts), allow=tuple(spec for record in records for spec in record.allow))
+            whole = Record.together(records)
         whole = replace(
             whole, instruction=whole.instruction if instruction is None else instruction, allow=(*whole.allow, *allow)
         )

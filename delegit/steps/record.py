@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,8 +66,17 @@ class Record:
         return text + "\n\n" + "\n".join(lines) + "\n"
 
     @classmethod
+    def together(cls, records: Sequence[Record]) -> Record:
+        """Several steps as one. What waives a whole step, as an undo does, does not carry over."""
+        texts = dict.fromkeys(record.instruction for record in records if not record.undo)
+        return cls("\n\n".join(texts), allow=tuple(dict.fromkeys(spec for r in records for spec in r.allow)))
+
+    @classmethod
     def parse(cls, message: str) -> Record:
-        text, lines = _split(message.strip())
+        message = message.replace("\r\n", "\n").strip()
+        if squashed := _squashed(message):
+            return cls.together([cls.parse(part) for part in squashed])
+        text, lines = _split(message)
         found: dict[str, Any] = {}
         for line in lines:
             key, _, value = line.partition(":")
@@ -87,12 +97,24 @@ class Record:
         return cls(body if shortened else text, **found)
 
 
+def _squashed(message: str) -> list[str]:
+    """The messages that `git merge --squash` quotes, oldest first, and what the user wrote below them."""
+    if not message.startswith("Squashed commit of the following:") or f"\n\n{_PREFIX}Version:" in message:
+        return []
+    entries = re.split(r"(?m)^commit [0-9a-f]{40,}.*\n(?:\S.*\n)*", message)[1:]
+    quoted = ["\n".join(line[4:] for line in entry.split("\n") if not line[:4].strip()) for entry in entries]
+    added = [line for entry in entries for line in entry.split("\n") if line.startswith(_PREFIX)]
+    return [*reversed(quoted), *(["Squash\n\n" + "\n".join(added)] if added else [])]
+
+
 def _split(message: str) -> tuple[str, list[str]]:
     """The instruction and the trailer lines. Hooks may have added lines below delegit's own."""
     text, mark, rest = message.rpartition(f"\n\n{_PREFIX}Version:")
     if mark:
         return text.strip(), (mark + rest).split("\n")
     paragraphs = re.split(r"\n\s*\n", message)
+    if len(paragraphs) > 1 and paragraphs[-1].startswith("# Conflicts:"):
+        paragraphs.pop()
     trailers: list[str] = []
     while len(paragraphs) > 1 and _is_trailers(lines := paragraphs[-1].split("\n")):
         trailers[:0] = lines

@@ -1,0 +1,69 @@
+"""Look at a checkout without changing it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from pathlib import Path
+
+from delegit.errors import DelegitError
+from delegit.git.repo import Repo
+
+UNFINISHED = {
+    "MERGE_HEAD": ("merge", "git merge --abort"),
+    "rebase-merge": ("rebase", "git rebase --abort"),
+    "rebase-apply": ("rebase or git am", "git rebase --abort or git am --abort"),
+    "CHERRY_PICK_HEAD": ("cherry-pick", "git cherry-pick --abort"),
+    "REVERT_HEAD": ("revert", "git revert --abort"),
+    "BISECT_LOG": ("bisect", "git bisect reset"),
+}
+"""What git keeps in its directory while an operation waits for the user."""
+
+_MOST_PATHSPECS = 50
+
+
+def require_settled(repo: Repo) -> None:
+    for name, (operation, way_out) in UNFINISHED.items():
+        # A reftable repository keeps some of these as refs and not as files.
+        if (repo.git_dir / name).exists() or (name.endswith("_HEAD") and repo.find(name)):
+            raise DelegitError(f"A {operation} is in progress.", f"Finish it, or give it up with {way_out}.")
+
+
+def require_identity(repo: Repo) -> None:
+    if any(repo.attempt("var", f"GIT_{role}_IDENT").returncode for role in ("AUTHOR", "COMMITTER")):
+        raise DelegitError(
+            "git has no identity to make commits with.",
+            'Set one: git config --global user.name "Your Name" && git config --global user.email you@example.com',
+        )
+
+
+def status(repo: Repo, paths: Collection[str] = ()) -> dict[str, str]:
+    """All that differs from HEAD, with git's two letters: `??` untracked, `!!` ignored (a folder ends in `/`).
+
+    Given paths, the answer may hold others as well.
+    """
+    narrowed = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
+    options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
+    return {entry[3:]: entry[:2] for entry in repo.records("status", *options, "--", *narrowed)}
+
+
+def in_the_way(repo: Repo, paths: Collection[str]) -> list[str]:
+    """Those of the paths at which, or above or below which, the checkout holds something uncommitted."""
+    found = status(repo, paths)
+    folders = {parent.as_posix() for entry in found for parent in Path(entry).parents}
+    return [
+        path
+        for path in paths
+        if path in found
+        or (path in folders and not (repo.root / path / ".git").exists())
+        or any(parent.as_posix() in found for parent in Path(path).parents)
+        or (any(f"{p.as_posix()}/" in found for p in (Path(path), *Path(path).parents)) and stamp(repo.root / path))
+    ]
+
+
+def stamp(path: Path) -> list[int] | None:
+    """Something that changes whenever the file is written. None if there is no such file."""
+    try:
+        stat = path.lstat()
+    except OSError:
+        return None
+    return [stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_mode]

@@ -1,0 +1,128 @@
+"""Where the user has the last word: accept a refused attempt, undo a landed step, clear what is left over."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from delegit.delegates.protocol import one_line
+from delegit.errors import DelegitError
+from delegit.gate import Report
+from delegit.git import Commit, Repo
+from delegit.git.worktree import remove_worktrees
+from delegit.steps.attempts import (
+    Attempt,
+    conclude,
+    drop_attempts,
+    find_attempt,
+    list_attempts,
+    next_number,
+    no_such_attempt,
+)
+from delegit.steps.judge import Judge
+from delegit.steps.land import Landing, Terms, land
+from delegit.steps.record import Record
+from delegit.steps.session import Session, exclusive
+
+
+def recorded(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
+    """The commits that delegit made, of those that `git rev-list` selects, parents first."""
+    commits = repo.commits("--basic-regexp", "--grep=^Delegit-Version:", *selection)
+    return [(commit, Record.parse(commit.message)) for commit in commits]
+
+
+def standing(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
+    """Like `recorded`, without undos and what they took back. A step is known by its number after a rebase too."""
+    found = recorded(repo, *selection)
+    undos = [record for _, record in found if record.undo]
+    undone = {record.undo for record in undos} | {record.instruction.rpartition("\n")[2] for record in undos}
+    return [(c, r) for c, r in found if not r.undo and c.id not in undone and _takes_back(c, r) not in undone]
+
+
+def _takes_back(commit: Commit, record: Record) -> str:
+    return f"This takes back {f'step {record.step} of run {record.run}' if record.run else commit.id}."
+
+
+def find_step(repo: Repo, name: str | None) -> Attempt:
+    """A refused attempt. Or a landed step, where the name fits no refusal of its run or a later one."""
+    attempt = find_attempt(repo, name)
+    if attempt is None or name == str(attempt.step):
+        named = repo.find(name) if name and not name.isdigit() else None
+        for commit, record in reversed(
+            recorded(repo, "--max-count=1000", named.id if named else repo.commit("HEAD").id)
+        ):
+            fits = name in (None, str(record.step), f"{record.run}/{record.step}") or commit == named
+            if fits and record.run and record.step and commit.parents and not (attempt and attempt.run >= record.run):
+                report = Judge(repo).commit(commit)
+                return Attempt(record.run, record.step, 1, record, commit.parents[0], commit.id, report)
+    if attempt is None:
+        raise no_such_attempt(name)
+    return attempt
+
+
+def accept(session: Session, attempt: Attempt, *, hooks: bool = True) -> Attempt:
+    """Land an attempt with its findings on record as allowed. What a replay newly breaks is not accepted unseen."""
+    repo = session.repo
+    for commit, record in standing(repo, "HEAD", f"^{attempt.base}"):
+        if (record.run, record.step) == (attempt.run, attempt.step):
+            cause = f"Step {attempt.step} of that run has landed already, as {commit.id[:7]}."
+            raise DelegitError(cause, f"To land this attempt in its place, first: delegit undo {commit.id[:7]}")
+    tree = repo.tree(attempt.commit)
+    if tree == repo.tree(attempt.base):
+        raise DelegitError(f"Attempt {attempt.name} changed nothing, so there is nothing to accept.")
+    report = attempt.report or session.judge.change(attempt.base, tree, attempt.record)
+    overridden = list(dict.fromkeys(error.kind for error in report.errors))
+    overridden += [attempt.failure] if attempt.failure and attempt.cause not in ("conflict", "trouble") else []
+    overridden += [] if hooks else ["commit hooks"]
+    who = repo.git("var", "GIT_COMMITTER_IDENT").partition(" <")[0]
+    record = replace(
+        attempt.record,
+        allow=tuple(dict.fromkeys(attempt.record.allow + report.allows)),
+        accepted=one_line(f"by {who}, over: {', '.join(overridden)}") if overridden else None,
+    )
+
+    def judge(base: str, tree: str, record: Record) -> Report:
+        return session.judge.change(base, tree, replace(record, accepted=None))
+
+    landing = land(session, Landing(attempt.base, tree, record), Terms(judge, hooks=hooks))
+    if landing.commit:
+        drop_attempts(repo, session.writer, [attempt])
+        return conclude(repo, session.writer, landing, attempt.number)
+    if landing.cause == "gate" and landing.base != attempt.base:
+        refused = replace(landing, record=replace(record, accepted=None))
+        return conclude(repo, session.writer, refused, next_number(repo, attempt.run, attempt.step))
+    return replace(attempt, report=landing.report, cause=landing.cause, failure=landing.failure, output=landing.output)
+
+
+def undo(session: Session, revision: str | None = None, *, hooks: bool = True) -> tuple[Commit, Landing]:
+    """Take a step back with a new commit, so that nothing is lost and no history is rewritten."""
+    repo = session.repo
+    if revision is not None:
+        commit = repo.commit(revision)
+        if len(commit.parents) != 1 or not repo.is_ancestor(commit.id, "HEAD"):
+            raise DelegitError(f"'{revision}' is not a step on {session.target}.", "`delegit log` lists the steps.")
+    elif steps := standing(repo, "--no-merges", "--max-count=1000", "HEAD"):
+        commit = steps[-1][0]
+    else:
+        raise DelegitError(f"{session.target} has no step to undo.", "To take back another commit: git revert COMMIT")
+    subject = Record.parse(commit.message).instruction.partition("\n")[0]
+    record = Record(f"Undo: {subject}\n\n{_takes_back(commit, Record.parse(commit.message))}", undo=commit.id)
+    change = Landing(commit.id, repo.tree(commit.parents[0]), record)
+    return commit, land(session, change, Terms(session.judge.change, hooks=hooks))
+
+
+class Cleared(NamedTuple):
+    attempts: list[Attempt]
+    kept: int
+    worktrees: int
+
+
+def collect_garbage(repo: Repo, older_than_days: float, *, dry_run: bool = False) -> Cleared:
+    with exclusive(repo) as writer:
+        attempts = list_attempts(repo)
+        limit = time.time() - older_than_days * 86400
+        old = [attempt for attempt in attempts if not older_than_days or repo.commit(attempt.commit).time < limit]
+        if not dry_run:
+            drop_attempts(repo, writer, old)
+        return Cleared(old, len(attempts) - len(old), remove_worktrees(repo, dry_run=dry_run))

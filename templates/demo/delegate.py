@@ -1,0 +1,41 @@
+"""The scripted delegate of `delegit demo`. Its argument names the edit, and the prompt comes on stdin."""
+
+import sys
+from pathlib import Path
+
+LEDGER = Path("books.ledger")
+
+
+def read(path):
+    return path.read_text(encoding="utf-8").strip().split("\n\n")
+
+
+def write(path, entries):
+    path.write_text("\n\n".join(entries) + "\n", encoding="utf-8", newline="\n")
+
+
+def sort():
+    write(LEDGER, sorted(read(LEDGER)))
+
+
+def split(entries):
+    for category in ("Food", "Home", "Travel"):
+        write(Path(f"{category.lower()}.ledger"), [entry for entry in entries if f"Expenses:{category}" in entry])
+    LEDGER.unlink()
+
+
+def split_badly():
+    entries = [entry.replace("$46.56", "$46.65") for entry in read(LEDGER)]
+    del entries[17]
+    split(entries)
+
+
+def split_until_told():
+    if "refused" in sys.stdin.read():
+        split(read(LEDGER))
+    else:
+        split_badly()
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()

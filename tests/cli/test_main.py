@@ -1,0 +1,36 @@
+import pytest
+
+from delegit.cli.main import COMMANDS
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_with_examples(cli, command):
+    result = cli(command, "--help")
+    assert result.code == 0
+    assert f"  delegit {command}" in result.out
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "said"),
+    [
+        (KeyboardInterrupt(), 130, "Interrupted"),
+        (OSError(28, "No space left on device"), 2, "No space left"),
+        (ZeroDivisionError("oops"), 2, "bug in delegit"),
+    ],
+)
+def test_whatever_goes_wrong_there_is_no_traceback_and_one_json_document(repo, monkeypatch, error, code, said):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.delenv("DELEGIT_DEBUG")
+    monkeypatch.setattr("delegit.cli.check.compare", fail)
+    result = repo.delegit("check", "--json")
+    assert result.code == code
+    assert said in result.json["error"]["cause"]
+    assert "Traceback" not in result.err
+
+
+def test_shell_completion(cli, monkeypatch):
+    for name, value in {"_DELEGIT_COMPLETE": "bash_complete", "COMP_WORDS": "delegit ch", "COMP_CWORD": "1"}.items():
+        monkeypatch.setenv(name, value)
+    assert cli().out.split() == ["plain,check"]
