@@ -44,10 +44,11 @@ def _names(name: str, unit: str) -> bool:
     )
 
 
-def spec_for(kind: str, path: str, unit: str | None) -> str:
+def spec_for(kind: str | None, path: str, unit: str | None) -> str:
     """The narrowest spec for one finding. It is one printable line, since trailers hold it."""
     path = "".join(char if char.isprintable() else "?" for char in path)
-    return f"{kind}:{path}#{unit}" if unit and unit.isprintable() else f"{kind}:{path}"
+    spec = f"{kind}:{path}" if kind else f"./{path}" if path.partition(":")[0] in KINDS else path
+    return f"{spec}#{unit}" if unit and unit.isprintable() else spec
 
 
 def shortest(errors: Iterable[Finding]) -> tuple[str, ...]:
@@ -55,7 +56,8 @@ def shortest(errors: Iterable[Finding]) -> tuple[str, ...]:
     groups: dict[str, dict[str, None]] = defaultdict(dict)
     for error in errors:
         if error.allow is not None:
-            groups[spec_for(error.kind, error.base_path or error.path or "**", None)][error.allow] = None
+            kind = Allowance.parse(error.allow).kind
+            groups[spec_for(kind, error.base_path or error.path or "**", None)][error.allow] = None
     return tuple(
         spec
         for whole, specs in groups.items()

@@ -1,0 +1,204 @@
+"""The smallest differences that the gate has to account for."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from delegit.formats.model import Document, Role, Span, Unit
+from delegit.formats.tokens import Token, is_word, tokens
+from delegit.gate.nodes import Node, clip
+from delegit.gate.report import Patch, Reason
+from delegit.gate.request import stems
+from delegit.gate.vocabulary import DENIALS
+
+
+class Kind(Enum):
+    LOST = "lost"  # a unit with no counterpart
+    ADDED = "added"
+    EDITED = "edited"  # one run of tokens in a matched unit
+    MOVED = "moved"
+
+
+@dataclass(eq=False)
+class Change:
+    kind: Kind
+    before: Node | None
+    after: Node | None
+    site: Unit  # shared by the changes at one place: in one unit, or between the same two neighbours
+    old_span: Span = (0, 0)
+    new_span: Span = (0, 0)  # for a loss, the empty span where the unit belongs
+    place: Document | None = None  # the document that `new_span` is in
+    home: int = 0  # for a move, where in `place` the unit belongs
+    column: str | None = None
+    whole: bool = False  # a lost or added unit with all below it, and not just its own text
+    hunk: tuple[list[Token], list[Token]] | None = None
+    reason: Reason | None = None
+    why: str = ""
+    objection: str | None = None  # it breaks a rule that its neighbours follow, so no later explanation applies
+    is_doubtful: bool = False  # unexplained, and worth only a warning
+    displaced: bool = False  # its words turn up at another place in the same unit, where order counts
+    carried: set[Token] = dataclasses.field(default_factory=set)  # tokens that turn up on the other side of some change
+
+    @cached_property
+    def old(self) -> list[Token]:
+        return self.hunk[0] if self.hunk else self._tokens(self.before)
+
+    @cached_property
+    def new(self) -> list[Token]:
+        return self.hunk[1] if self.hunk else self._tokens(self.after)
+
+    def _tokens(self, node: Node | None) -> list[Token]:
+        if node is None or self.kind is Kind.MOVED:
+            return []
+        return tokens(node.doc, [node.span] if self.whole else node.unit.own_spans())
+
+    @cached_property
+    def old_words(self) -> list[str]:
+        return [token.value for token in self.old if is_word(token.value)]
+
+    @cached_property
+    def new_words(self) -> list[str]:
+        return [token.value for token in self.new if is_word(token.value)]
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """The words that went and turn up nowhere else. Valid once carried text has been traced."""
+        return [token.value for token in self.old if is_word(token.value) and token not in self.carried]
+
+    @cached_property
+    def fresh(self) -> list[str]:
+        """The words that came from nowhere else."""
+        return [token.value for token in self.new if is_word(token.value) and token not in self.carried]
+
+    @property
+    def node(self) -> Node:
+        node = self.before or self.after
+        assert node is not None
+        return node
+
+    @property
+    def doc(self) -> Document:
+        return self.node.doc
+
+    @property
+    def role(self) -> Role:
+        return self.node.role
+
+    @property
+    def old_text(self) -> str:
+        return _between(self.before, self.old) if self.hunk else self.before.text if self.before else ""
+
+    @property
+    def new_text(self) -> str:
+        return _between(self.after, self.new) if self.hunk else self.after.text if self.after else ""
+
+    @property
+    def is_deletion(self) -> bool:
+        return self.kind is Kind.LOST or (self.kind is Kind.EDITED and not self.new_words and bool(self.old_words))
+
+    @property
+    def is_insertion(self) -> bool:
+        return self.kind is Kind.ADDED or (self.kind is Kind.EDITED and not self.old_words and bool(self.new_words))
+
+    @property
+    def crosses_formats(self) -> bool:
+        return self.before is not None and self.after is not None and self.before.doc.format != self.after.doc.format
+
+    @property
+    def label(self) -> str | None:
+        label = self.node.label
+        return f"{label}, column {self.column}" if self.column else label
+
+    @property
+    def field(self) -> str | None:
+        """The column, or the key or tag of a record's field, that the change is in."""
+        if self.column is not None or self.role is not Role.FIELD:
+            return self.column
+        names = (node.unit.name for node in self.node.lineage() if node.role is Role.FIELD)
+        return next(filter(None, names), None) if self.node.is_bound else None
+
+    @property
+    def flips_sign(self) -> bool:
+        """Whether a minus came or went before a number."""
+        signs = [
+            sum(t.value == "-" and _is_sign(node.doc.content, t) for t in run) if node else 0
+            for node, run in ((self.before, self.old), (self.after, self.new))
+        ]
+        return self.kind is Kind.EDITED and signs[0] != signs[1]
+
+    @cached_property
+    def is_fact(self) -> bool:
+        """Whether a number, date, id or negation differs, and not just the wording."""
+        if self.flips_sign:
+            return True
+        facts = [
+            sorted("not" if word.casefold() in DENIALS else word for word in words if _is_fact(word))
+            for words in (self.old_words, self.new_words)
+        ]
+        return facts[0] != facts[1]
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is as small as a slip of the pen: one word or mark."""
+        return self.kind is Kind.EDITED and len(self.old_words) <= 1 >= len(self.new_words) and len(self.new) <= 3
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """The roots of the words that went, and of the name of the unit that went."""
+        name = self.node.unit.name or (self.doc.path if self.node.parent is None else "")
+        return stems([*self.old_words, name if self.kind is Kind.LOST else ""])
+
+    @property
+    def fault(self) -> str:
+        """The kind of finding that it is if nothing explains it."""
+        if self.kind is Kind.MOVED or (self.displaced and not self.missing):
+            return "moved"
+        if self.kind is Kind.EDITED and (self.is_slip or not self.is_deletion):
+            return "lost" if self.is_deletion and self.column else "altered"
+        return "invented" if self.kind is Kind.ADDED else "lost"
+
+    @property
+    def base_line(self) -> int | None:
+        if self.before is None:
+            return None
+        first = next((t for t in self.old if t not in self.carried), None) if self.hunk else None
+        return self.before.doc.line_of(first.start if first else self.old_span[0])
+
+    def describe(self) -> str:
+        """An edit in a few words. A short one is shown with what clings to it: `$46.56 → $46.65`."""
+        if self.kind is not Kind.EDITED:
+            return self.kind.value
+        old, new = (_shown(node, run) for node, run in ((self.before, self.old), (self.after, self.new)))
+        return f"{old} → {new}" if old and new else f"'{old}' is gone" if old else f"'{new}' was put in"
+
+    @property
+    def patches(self) -> list[Patch]:
+        base_path, path = self.before.doc.path if self.before else None, self.place.path if self.place else None
+        if self.kind is Kind.MOVED:
+            back = (self.home, self.home)
+            return [Patch(None, 0, 0, path, *self.new_span, True), Patch(base_path, *self.old_span, path, *back, True)]
+        return [Patch(base_path, *self.old_span, path, *self.new_span, self.whole)]
+
+
+def _is_fact(word: str) -> bool:
+    return word.casefold() in DENIALS or (not word.isalpha() and any(char.isdigit() for char in word))
+
+
+def _is_sign(content: str, token: Token) -> bool:
+    return content[token.end : token.end + 2].lstrip("$€£.")[:1].isdigit() and not content[token.start - 1].isalnum()
+
+
+def _shown(node: Node | None, run: list[Token]) -> str:
+    if node is None or not run:
+        return ""
+    text, start = node.doc.text, run[0].start
+    while start and text[start - 1] in "$€£¥-" and run[0].start - start < 2:
+        start -= 1
+    return clip(text[start : run[-1].end], 60)
+
+
+def _between(node: Node | None, run: list[Token]) -> str:
+    return node.doc.text[run[0].start : run[-1].end] if node and run else ""

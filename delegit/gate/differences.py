@@ -1,0 +1,111 @@
+"""Turn an alignment into changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from delegit.formats.model import Document, Role, Unit
+from delegit.gate.changes import Change, Kind
+from delegit.gate.hunks import hunks
+from delegit.gate.match import Alignment, is_flat
+from delegit.gate.nodes import Node
+from delegit.gate.sequences import longest_rising
+
+
+def differences(alignment: Alignment) -> list[Change]:
+    """Every change, in the order of the files and of the places in them."""
+    changes: list[Change] = []
+    for old, new in alignment.pairs:
+        changes += hunks(old, new)
+        if not is_flat(old, new):
+            changes += _unmatched_children(alignment, old, new, is_base=True)
+            changes += _unmatched_children(alignment, new, new, is_base=False)
+            changes += _reordered(alignment, old, new)
+    for is_base, roots in ((True, alignment.old_roots), (False, alignment.new_roots)):
+        for root in roots:
+            if root.unit not in alignment.partner:
+                changes += _unmatched(alignment, root, root.unit, None, 0, is_base=is_base)
+    changes.sort(key=lambda change: (change.doc.path, (change.old_span if change.before else change.new_span)[0]))
+    return changes
+
+
+def _unmatched_children(alignment: Alignment, parent: Node, home: Node | None, *, is_base: bool) -> Iterator[Change]:
+    """`home` is the parent's counterpart in the result. A lost child belongs after its last surviving neighbour."""
+    partner, children = alignment.partner, parent.unit.children
+    left = [index for index, unit in enumerate(children) if unit not in partner]
+    site, at = (home or parent).unit, 0
+    place: Document | None = None
+    for n, index in enumerate(left):
+        if n == 0 or left[n - 1] < index - 1:
+            if index:
+                neighbour = alignment.counterpart(children[index - 1]) if is_base else parent.child(children[index - 1])
+                assert neighbour is not None
+                site, place, at = neighbour.unit, neighbour.doc, neighbour.unit.end
+            elif home is not None:
+                place, at = home.doc, home.unit.children[0].start if home.unit.children else _inner_start(parent, home)
+        yield from _unmatched(alignment, parent.child(children[index]), site, place, at, is_base=is_base)
+
+
+def _inner_start(old: Node, new: Node) -> int:
+    """Where a first child belongs in a unit that has none left: after the text that preceded it."""
+    return min(new.unit.end, new.unit.start + old.unit.children[0].start - old.unit.start)
+
+
+def _unmatched(
+    alignment: Alignment, node: Node, site: Unit, place: Document | None, at: int, *, is_base: bool
+) -> Iterator[Change]:
+    """One change for a unit of which nothing was matched; else one for its own text, and its children's."""
+    whole = not any(unit in alignment.partner for unit in node.unit.walk())
+    if is_base:
+        change = Change(Kind.LOST, node, None, site, node.span, (at, at), place, whole=whole)
+    else:
+        change = Change(Kind.ADDED, None, node, site, (0, 0), node.span, node.doc, whole=whole)
+    spans = [node.span] if whole else node.unit.own_spans()
+    if any(node.doc.content[start:end].strip() for start, end in spans):
+        if not whole and is_base:
+            change.old_span = spans[0]
+        elif not whole:
+            change.new_span = spans[0]
+        yield change
+    if not whole:
+        yield from _unmatched_children(alignment, node, None, is_base=is_base)
+
+
+def _reordered(alignment: Alignment, old: Node, new: Node) -> Iterator[Change]:
+    """Children that changed their order where order counts, or that left for another entry which was there before."""
+    if not old.unit.children:
+        return
+    partner, parent = alignment.partner, alignment.parent
+    stayed, strayed = [], []
+    for unit in old.unit.children:
+        if (other := partner.get(unit)) is not None:
+            home = parent.get(other)
+            if home is new:
+                stayed.append(unit)
+            elif home is not None and home.unit in partner and _is_a_move(alignment, old.child(unit), home):
+                strayed.append(unit)
+    if old.doc.ordered and old.doc.format == new.doc.format:
+        stayed = [unit for unit in stayed if _order_counts(old.doc, unit)]
+        in_order = set(longest_rising([partner[unit].start for unit in stayed]))
+        strayed += [unit for index, unit in enumerate(stayed) if index not in in_order]
+    moved, at = set(strayed), new.unit.children[0].start if new.unit.children else new.unit.end
+    for unit in old.unit.children if moved else ():
+        if unit in moved and (after := alignment.counterpart(unit)):
+            node = old.child(unit)
+            yield Change(Kind.MOVED, node, after, after.unit, node.span, after.span, after.doc, at, whole=True)
+        elif unit in partner and parent.get(partner[unit]) is new:
+            at = partner[unit].end
+
+
+def _order_counts(doc: Document, unit: Unit) -> bool:
+    if doc.family == "code":
+        return unit.kind == "statement"
+    return unit.role not in (Role.COMMENT, Role.HEADER) and unit.kind != "key"
+
+
+def _is_a_move(alignment: Alignment, node: Node, home: Node) -> bool:
+    """Changing files, or levels because a heading came or went, is no move within a document."""
+    assert node.parent is not None
+    was = alignment.counterpart(home.unit)
+    related = was is None or was in node.lineage() or node.parent in was.lineage()
+    return node.doc.path == home.doc.path and not related and node.role is not Role.COMMENT

@@ -1,0 +1,158 @@
+"""Content that the instruction asks to be rid of. One "remove" excuses only its object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from delegit.formats.model import Role, Span
+from delegit.gate.changes import Change, Kind
+from delegit.gate.match import text_key
+from delegit.gate.naming import entries, folded, is_collection
+from delegit.gate.nodes import Node
+from delegit.gate.request import Clause, Phrase, stems
+from delegit.gate.step import Step, grouped
+from delegit.gate.vocabulary import BLANKS, GROUP_NOUNS, NOUNS, SUBJECTS, Action
+
+
+def duplicates(step: Step) -> Iterator[tuple[Change, str]]:
+    """Asked to remove duplicates, a record may go if its twin stays. Code and prose repeat themselves more loosely."""
+    if not step.request.asking(Action.DEDUPE):
+        return
+    survivors: dict[Node | None, set[str]] = {}
+    for change in step.unexplained(Kind.LOST, Kind.EDITED):
+        node = change.node
+        if change.kind is Kind.LOST and node.parent is not None and node.doc.family == "data":
+            if node.parent not in survivors:
+                kept = [node.parent.child(u) for u in node.parent.unit.children if u in step.alignment.partner]
+                survivors[node.parent] = {key for twin in kept for key in _identities(twin, step)}
+            if survivors[node.parent] & _identities(node, step):
+                yield change, "its twin stays"
+        elif change.is_deletion and (node.doc.family != "prose" or step.is_echoed(change)):
+            yield change, "asked to remove repetition"
+
+
+def _identities(node: Node, step: Step) -> set[str]:
+    """What makes two records the same: their words, their name, or a column that the instruction names."""
+    found = {" ".join(node.words).casefold(), text_key(node.doc, node.unit)}
+    if node.unit.table is not None:
+        cells = zip(node.unit.table.columns, node.unit.table.cells(node.unit), strict=False)
+        named = [node.doc.text[a:b].casefold() for name, (a, b) in cells if name.casefold() in step.request.terms]
+        return found | {"\t".join(named)} if named else found
+    return found | {node.unit.name} if node.unit.name and not node.doc.ordered else found
+
+
+def named(step: Step) -> Iterator[tuple[Change, str]]:
+    """The instruction points at the unit, or quotes the words, that went."""
+    deletions = [change for change in step.unexplained() if change.is_deletion]
+    for clause in step.request.asking(Action.REMOVE, Action.UNKNOWN, Action.SET):
+        reached = [change for change in deletions if clause.reaches(change.doc.path)]
+        if clause.action is Action.SET:
+            replaced = {change.site for change in step.changes if change.kind is Kind.ADDED}
+            reached = [change for change in reached if change.kind is Kind.LOST and change.site in replaced]
+        hits = [change for change in reached if _is_object(step, clause, change)]
+        blocks = {(c.doc, _block(c)) for c in hits if "paragraph" in clause.nouns}
+        hits += [c for c in reached if any(c.doc is doc and _is_inside(c, block) for doc, block in blocks)]
+        if clause.action is not Action.UNKNOWN or len(step.request.clauses) == 1:
+            clause.has_found = clause.has_found or bool(hits)
+            yield from ((change, "asked to remove it") for change in hits)
+    for clause in step.request.asking(Action.KEEP):
+        for change in deletions:
+            if change.kind is Kind.LOST and change.reason is None and clause.subject.names:
+                if any(step.base_naming.names(p, change.node) and p.names for p in clause.objects):
+                    change.objection = "the instruction says to keep it"
+
+
+def _is_object(step: Step, clause: Clause, change: Change) -> bool:
+    node, naming = change.node, step.base_naming
+    if node.parent is None and change.kind is Kind.LOST:
+        is_bare = not clause.objects or clause.nouns & {"file", "folder", "directory"}
+        folders = folded(node.doc.path.split("/")[:-1]) & clause.subject.terms
+        return bool(folders or (node.doc.path in clause.paths and is_bare)) and clause.action is Action.REMOVE
+    objects = clause.objects or [clause.place]
+    if clause.objects and _is_place(step, clause, change):
+        return False
+    for phrase in objects:
+        phrase = _with_place(phrase, clause)
+        if change.kind is Kind.EDITED and naming.fits(
+            phrase, phrase.terms & folded(change.old_words), _around(phrase, node)
+        ):
+            return True
+        if change.kind is Kind.LOST and naming.names(phrase, node):
+            return True
+        if is_collection(node) and change.whole and _is_all_named(step, clause, phrase, node):
+            return True
+        if clause.objects and node.is_bound and any(naming.names(phrase, outer) for outer in entries(node)):
+            return not change.hunk and not clause.nouns & {"field", "key", "column", "value"}
+    return False
+
+
+def _with_place(phrase: Phrase, clause: Clause) -> Phrase:
+    return Phrase(phrase.terms | clause.place.terms, phrase.names)
+
+
+def _around(phrase: Phrase, node: Node) -> frozenset[str]:
+    return phrase.terms & folded(node.words)
+
+
+def _is_place(step: Step, clause: Clause, change: Change) -> bool:
+    """ "Remove the print from load" does not give up `load`."""
+    name = folded([change.node.unit.name or ""])
+    is_object = any(phrase.terms & name for phrase in clause.objects)
+    return change.kind is Kind.LOST and bool(clause.place.terms & name) and not is_object
+
+
+def _is_all_named(step: Step, clause: Clause, phrase: Phrase, node: Node) -> bool:
+    """A collection goes if the instruction calls it by its kind and its content, or names all that is in it."""
+    if clause.nouns & (GROUP_NOUNS | {"paragraph"}) and (
+        node.unit.kind != "section" or "paragraph" not in clause.nouns
+    ):
+        return step.base_naming.fits(phrase, _around(phrase, node))
+    children = [node.child(unit) for unit in node.unit.children if unit.role is not Role.HEADER]
+    return bool(children) and all(step.base_naming.names(phrase, child) for child in children)
+
+
+def _block(change: Change) -> Span:
+    """The lines around a change, up to the blank ones."""
+    text, run = change.doc.text, change.old
+    end = text.find("\n\n", run[-1].end)
+    return text.rfind("\n\n", 0, run[0].start) + 1, len(text) if end < 0 else end
+
+
+def _is_inside(change: Change, span: Span) -> bool:
+    return span[0] <= change.old[0].start and change.old[-1].end <= span[1]
+
+
+def described(step: Step) -> Iterator[tuple[Change, str]]:
+    """The instruction describes what goes and does not point at it: "remove the welcome banner", "drop dead code"."""
+    deletions = [c for c in step.unexplained(Kind.LOST, Kind.EDITED) if len(c.old_words) > len(c.new_words)]
+    for clause in step.request.asking(Action.REMOVE):
+        reached = [c for c in deletions if c.reason is None and clause.reaches(c.doc.path)]
+        if clause.terms & SUBJECTS["comments"]:
+            yield from ((c, "asked to remove comments") for c in reached if c.role is Role.COMMENT)
+        if clause.has_found and clause.points_at_one:
+            continue
+        topic = clause.stems - stems(NOUNS | SUBJECTS["comments"]) - stems(clause.paths)
+        for changes in grouped(reached, lambda change: (change.doc, change.site)).values():
+            is_data = changes[0].doc.family == "data" and step.request.is_narrow and _has_records(changes)
+            if topic and not is_data and any(topic & change.stems for change in changes):
+                clause.has_found = True
+                yield from ((change, "it is what the instruction asks to remove") for change in changes)
+        if not clause.has_found and not any(step.base_naming.rivals(p) for p in clause.objects if p.names):
+            yield from ((change, "the instruction leaves open what to remove") for change in _unnamed(clause, reached))
+
+
+def _has_records(changes: list[Change]) -> bool:
+    return any(change.node.record.role is Role.RECORD for change in changes)
+
+
+def _unnamed(clause: Clause, changes: list[Change]) -> list[Change]:
+    """What "the last row", "blank entries" or "unused imports" can mean."""
+    changes = [change for change in changes if change.is_deletion and change.reason is None]
+    if clause.terms & (SUBJECTS["comments"] | SUBJECTS["trivia"]):
+        return []
+    if clause.terms & SUBJECTS["empty"]:
+        return [c for c in changes if c.doc.family != "data" or not BLANKS.isdisjoint(folded(c.old_words or [""]))]
+    if clause.points_at_one and len({change.site for change in changes}) > 1 and changes[0].doc.family == "data":
+        ends = [c for c in changes if c.node.parent and c.node.unit is c.node.parent.unit.children[-1]]
+        return ends if "last" in clause.terms else changes[:1]
+    return changes

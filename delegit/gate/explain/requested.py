@@ -1,0 +1,147 @@
+"""The instruction names a unit or a value, and asks for that kind of change. A mention is no permission."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import DamerauLevenshtein
+
+from delegit.formats.model import Role
+from delegit.formats.tokens import text_values
+from delegit.gate.changes import Change, Kind
+from delegit.gate.explain.systematic import is_column_named
+from delegit.gate.naming import entries, folded, is_collection
+from delegit.gate.nodes import Node
+from delegit.gate.request import Clause, Phrase, stems
+from delegit.gate.step import Step
+from delegit.gate.vocabulary import Action
+
+_SMALL_FIX = 4  # words that a correction of grammar may touch
+
+
+def values(step: Step) -> Iterator[tuple[Change, str]]:
+    """The new value is the one asked for, and stands in the entry that was named."""
+    edits = [change for change in step.unexplained(Kind.EDITED) if change.old or change.new]
+    for clause in step.request.clauses:
+        if not clause.value or clause.action is Action.KEEP:
+            continue
+        fitting = [c for c in edits if clause.reaches(c.doc.path) and _is_stated(c, clause)]
+        if quoted := [change for change in fitting if change.old_words and _went(change) <= clause.terms]:
+            sites = {change.site for change in quoted}
+            fitting = quoted + [c for c in fitting if c.site in sites and not c.old_words]
+        for change in fitting:
+            if _is_target(step, clause, change):
+                clause.has_found = True
+                yield change, "asked for this value"
+            elif change.is_fact and change.doc.family != "code" and step.request.is_narrow:
+                change.objection = "the instruction names another entry"
+    for change in edits:
+        if change.reason is not None:
+            change.objection = None
+
+
+def _pieces(text: str) -> set[str]:
+    return folded([value for piece in re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", text) for value in text_values(piece)])
+
+
+def _went(change: Change) -> set[str]:
+    return folded(change.old_words)
+
+
+def _is_stated(change: Change, clause: Clause) -> bool:
+    came = folded(change.new_words)
+    if not came:
+        return _went(change) <= clause.subject.terms and (bool(change.old_words) or change.new_text in clause.text)
+    if came <= clause.terms and came & clause.value:
+        return True
+    part = _pieces(change.new_text) - _pieces(change.old_text)
+    return bool(part) and part <= clause.value
+
+
+def _is_target(step: Step, clause: Clause, change: Change) -> bool:
+    old = _went(change) | _pieces(change.old_text)
+    quoted = old if old & clause.subject.terms else set()
+    pointer = Phrase(clause.subject.terms - quoted, clause.subject.names - quoted)
+    if change.column and change.node.unit.table and change.role is not Role.HEADER:
+        named = [name for name in change.node.unit.table.columns if is_column_named(name, clause)]
+        if named and change.column not in named and not quoted:
+            return False
+        pointer = _without(pointer, " ".join(named))
+    if not step.base_naming.rivals(pointer) or (quoted and clause.action is Action.RENAME):
+        return True
+    if _is_in_named(step, pointer, change.node):
+        return True
+    around = stems([*change.node.words, *(node.unit.name or "" for node in change.node.lineage())])
+    wanted = stems(pointer.terms)
+    return bool(wanted) and (
+        wanted <= around or (change.doc.family == "code" and not pointer.names and bool(wanted & around))
+    )
+
+
+def _without(phrase: Phrase, text: str) -> Phrase:
+    spent = folded([*text_values(text), *re.findall(r"[^\W_]+", text)])
+    return Phrase(phrase.terms - spent, phrase.names - spent)
+
+
+def _is_in_named(step: Step, phrase: Phrase, node: Node) -> bool:
+    """Whether a unit is, or is part of, the entry or the section that a phrase points at."""
+    outers = [*entries(node), *(outer for outer in node.lineage() if is_collection(outer))]
+    return any(step.base_naming.names(phrase, outer) for outer in outers)
+
+
+def additions(step: Step) -> Iterator[tuple[Change, str]]:
+    """Asked to add. Where one entry of a data file is asked for and is there, a second one is invented."""
+    insertions = [change for change in step.unexplained() if change.is_insertion]
+    for clause in step.request.asking(Action.ADD, Action.COPY):
+        found = [c for c in insertions if any(p.terms & folded(c.new_words) for p in clause.objects if p.names)]
+        is_single = bool(found) and clause.points_at_one and len(step.request.clauses) == 1
+        sites = {change.site for change in found}
+        clause.has_found = bool(insertions)
+        for change in insertions:
+            is_entry = change.doc.family == "data" and change.node.record.role is Role.RECORD
+            if not is_single or change.site in sites or (change.kind is Kind.ADDED and not is_entry):
+                yield change, "asked to add"
+
+
+def moves(step: Step) -> Iterator[tuple[Change, str]]:
+    """Asked to put things in another order or place. The headings of new groups come with that."""
+    request = step.request
+    if request.asking(Action.ORDER, Action.MOVE, Action.SPLIT, Action.MERGE) or request.speaks_of("swap"):
+        for change in step.unexplained():
+            if change.kind is Kind.MOVED or (change.displaced and not change.missing and not change.fresh):
+                yield change, "asked to move or reorder"
+            elif change.kind is Kind.ADDED and (not change.whole or change.role in (Role.HEADER, Role.COMMENT)):
+                yield change, "it heads a new group"
+
+
+def corrections(step: Step) -> Iterator[tuple[Change, str]]:
+    """Proofreading mends spelling, punctuation and a few words of grammar. It changes no fact."""
+    if step.request.asking(Action.PROOFREAD):
+        for change in step.unexplained(Kind.EDITED):
+            old, new = "".join(change.old_words), "".join(change.new_words)
+            is_respelling = DamerauLevenshtein.distance(old, new, score_cutoff=3) <= max(1, min(3, len(old) // 3))
+            is_text = change.doc.family == "prose" or change.role is Role.COMMENT
+            is_small = is_text and max(len(change.old_words), len(change.new_words)) <= _SMALL_FIX
+            if not change.is_fact and (is_respelling or is_small):
+                yield change, "a correction"
+
+
+def edits_to_named(step: Step) -> Iterator[tuple[Change, str]]:
+    """Asked to shorten, rewrite or change a unit that is named. Shortening and rewording leave its facts alone."""
+    for clause in step.request.asking(Action.SHORTEN, Action.REWRITE, Action.EDIT, Action.TRANSLATE, Action.COMPUTE):
+        may_cut = clause.action in (Action.SHORTEN, Action.REWRITE)
+        subject = clause.subject
+        if not subject.terms or (not subject.names and len(step.request.clauses) > 2):
+            continue
+        for change in step.unexplained():
+            if not clause.reaches(change.doc.path) or (change.doc.family == "code" and not may_cut):
+                continue
+            if change.before is None or (change.is_deletion and not may_cut) or step.bends_a_fact(change):
+                continue
+            holder = change.node.parent if change.kind is Kind.LOST and "paragraph" not in clause.nouns else change.node
+            is_column = change.column is not None and is_column_named(change.column, clause)
+            pointer = _without(subject, change.column or "") if is_column else subject
+            if (is_column and not step.base_naming.rivals(pointer)) or (holder and _is_in_named(step, pointer, holder)):
+                clause.has_found = True
+                yield change, f"asked to {clause.action.value} it"

@@ -1,0 +1,282 @@
+"""Match units across all changed files: by text, then by name, then by similarity, then by place."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
+from posixpath import basename, splitext
+
+from delegit.formats.model import Document, Role, Unit
+from delegit.gate.nodes import Node
+from delegit.gate.sequences import common_blocks
+from delegit.gate.similar import likeness, pair_similar, profile
+from delegit.gate.tables import cells_of, pair_rows
+
+_ROUNDS = 12
+_MANY_ROWS = 6
+_IN_PLACE = 0.2  # how alike two units must be where one stands in the other's place
+
+
+@dataclass
+class Alignment:
+    """Which unit became which. A unit that is matched and in no pair is unchanged, with all below it."""
+
+    old_roots: list[Node]
+    new_roots: list[Node]
+    pairs: list[tuple[Node, Node]] = field(default_factory=list)  # matched, and not the same
+    partner: dict[Unit, Unit] = field(default_factory=dict)  # in both directions
+    parent: dict[Unit, Node] = field(default_factory=dict)  # of each matched unit but the roots
+
+    def counterpart(self, unit: Unit) -> Node | None:
+        """What a matched unit became, or was."""
+        if (other := self.partner.get(unit)) is None:
+            return None
+        if other in self.parent:
+            return self.parent[other].child(other)
+        return self._roots[other]
+
+    def __post_init__(self) -> None:
+        self._roots = {root.unit: root for root in (*self.old_roots, *self.new_roots)}
+
+    def counterparts(self) -> dict[Unit, tuple[Document, Unit]]:
+        """For every base unit that survives, at any depth, the document and unit that it became."""
+        found: dict[Unit, tuple[Document, Unit]] = {}
+        differing = {old.unit for old, _ in self.pairs}
+        for unit in (unit for root in self.old_roots for unit in root.unit.walk()):
+            if unit not in found and (node := self.counterpart(unit)) is not None:
+                below = [(unit, node.unit)] if unit in differing else zip(unit.walk(), node.unit.walk(), strict=False)
+                found.update((old, (node.doc, new)) for old, new in below)
+        return found
+
+
+def align(before: Iterable[Document], after: Iterable[Document]) -> Alignment:
+    """Match the units of some documents with those of their successors."""
+    alignment = Alignment([Node(doc, doc.root) for doc in before], [Node(doc, doc.root) for doc in after])
+    _Matcher(alignment).run()
+    return alignment
+
+
+def is_flat(old: Node, new: Node) -> bool:
+    """Whether two records are cut so differently, as a row and an object are, that only their words compare."""
+    cut_differently = bool(old.unit.children) != bool(new.unit.children) or old.unit.kind != new.unit.kind
+    records = Role.GROUP not in (old.role, new.role)
+    return records and cut_differently and old.doc.format != new.doc.format and old.doc.family != "code"
+
+
+def text_key(doc: Document, unit: Unit) -> str:
+    """Equal for units that differ in nothing but layout."""
+    if unit.table is not None:
+        return "\t".join(cells_of(doc, unit))
+    return " ".join(doc.content[unit.start : unit.end].split())
+
+
+class _Matcher:
+    def __init__(self, alignment: Alignment) -> None:
+        self.result = alignment
+        self.partner = alignment.partner
+        self.old_pool, self.new_pool = list(alignment.old_roots), list(alignment.new_roots)
+        self.opened = 0  # pairs whose children have been matched with each other
+        self.placed = 0  # pairs whose leftover children have been matched by place
+
+    def run(self) -> None:
+        for key in (str, lambda path: splitext(path)[0], basename):
+            self._pair_unique(self.old_pool, self.new_pool, lambda root, key=key: key(root.doc.path))  # type: ignore[misc]
+        for inside_records in (False, True):
+            for _ in range(_ROUNDS):
+                if not self._round(inside_records):
+                    break
+        self._open_pairs()
+
+    def _round(self, inside_records: bool) -> bool:
+        """One sweep from the surest evidence to the weakest. It ends early when new pairs offer surer evidence."""
+        self._open_pairs()
+        old, new = (self._free(pool, inside_records) for pool in (self.old_pool, self.new_pool))
+        if not old or not new:
+            return False
+        old, new = self._match_moved(old, new, only_unique=True)
+        groups = ([node for node in side if node.role is Role.GROUP] for side in (old, new))
+        if self._pair_all(pair_similar(next(groups), next(groups), self._affinity)):
+            return True
+        old, new = self._match_moved(old, new, only_unique=False)
+        self._pair_unique(old, new, lambda node: (node.unit.kind, node.unit.name) if _is_top_definition(node) else None)
+        leaves = ([node for node in side if node.role is not Role.GROUP and self._is_free(node)] for side in (old, new))
+        self._pair_all(pair_similar(next(leaves), next(leaves), self._affinity))
+        for old_parent, new_parent in self.result.pairs[self.placed : self.opened]:
+            self._pair_in_place(old_parent, new_parent)
+        self.placed = self.opened
+        return self.opened < len(self.result.pairs)
+
+    def _is_free(self, node: Node) -> bool:
+        return node.unit not in self.partner
+
+    def _free(self, pool: list[Node], inside_records: bool) -> list[Node]:
+        """The unmatched units that could turn up elsewhere, outermost first."""
+        pool[:] = dict.fromkeys(filter(self._is_free, pool))
+        free, stack = [], pool[::-1]
+        while stack:
+            node = stack.pop()
+            if self._is_free(node) and not node.is_bound:
+                free.append(node)
+                if inside_records or node.role is not Role.RECORD:
+                    stack += [node.child(unit) for unit in reversed(node.unit.children)]
+        return free
+
+    def _link(self, old: Node, new: Node) -> None:
+        self.partner[old.unit], self.partner[new.unit] = new.unit, old.unit
+        self.result.parent.update((node.unit, node.parent) for node in (old, new) if node.parent is not None)
+
+    def _pair_all(self, pairs: Iterable[tuple[Node, Node]]) -> bool:
+        count = len(self.result.pairs)
+        for old, new in pairs:
+            self._link(old, new)
+            self.result.pairs.append((old, new))
+        return len(self.result.pairs) > count
+
+    def _pair_unique(self, old: Sequence[Node], new: Sequence[Node], key: Callable[[Node], Hashable]) -> None:
+        was, now = (_by_key(filter(self._is_free, side), key) for side in (old, new))
+        unique = (k for k, nodes in was.items() if k is not None and len(nodes) == 1 == len(now.get(k, ())))
+        self._pair_all((was[k][0], now[k][0]) for k in unique)
+
+    def _affinity(self, old: Node, new: Node) -> float | None:
+        if (old.parent is None) != (new.parent is None):
+            return None
+        at_home = (
+            old.parent is not None and new.parent is not None and self.partner.get(old.parent.unit) is new.parent.unit
+        )
+        if old.doc.format == new.doc.format and old.role is not new.role and not at_home:
+            return None
+        if (old.role is Role.COMMENT) != (new.role is Role.COMMENT):
+            return -0.3
+        same_name = old.unit.name is not None and old.unit.name == new.unit.name
+        strayed = not at_home and old.role in (Role.FIELD, Role.IMPORT, Role.COMMENT)
+        return 0.05 * at_home + 0.05 * same_name - 0.2 * strayed
+
+    def _match_moved(self, old: list[Node], new: list[Node], *, only_unique: bool) -> tuple[list[Node], list[Node]]:
+        """Match units that turn up unchanged under another parent, and give back the others."""
+        was, now = (_by_key(side, lambda node: text_key(node.doc, node.unit)) for side in (old, new))
+        covered: set[Unit] = set()
+        for key, nodes in was.items():
+            if key and (others := now.get(key)) and (not only_unique or len(nodes) == 1 == len(others)):
+                free = ((node for node in side if node.unit not in covered) for side in (nodes, others))
+                for a, b in zip(next(free), next(free), strict=False):
+                    inner = [unit for node in (a, b) for unit in node.unit.walk()]
+                    if (a.parent is None) != (b.parent is None):
+                        continue
+                    if a.parent is None or any(unit in self.partner for unit in inner):
+                        self._pair_all([(a, b)])
+                    else:
+                        self._link(a, b)
+                    covered.update(inner)
+        return [n for n in old if n.unit not in covered], [n for n in new if n.unit not in covered]
+
+    def _open_pairs(self) -> None:
+        pairs = self.result.pairs
+        while self.opened < len(pairs):
+            old, new = pairs[self.opened]
+            self.opened += 1
+            if (old.unit.children or new.unit.children) and not is_flat(old, new):
+                self._match_children(old, new)
+
+    def _match_children(self, old: Node, new: Node) -> None:
+        was, now = self._match_unchanged(old, new)
+        if was and now:
+            self._pair_named(old, new, was, now)
+            old_rows, new_rows = ([u for u in side if u.table and u.role is Role.RECORD] for side in (was, now))
+            if min(len(old_rows), len(new_rows)) >= _MANY_ROWS:
+                rows = pair_rows(old.doc, old_rows, new.doc, new_rows)
+                self._pair_all((old.child(a), new.child(b)) for a, b in rows)
+        old_left, new_left = (
+            [parent.child(unit) for unit in units if unit not in self.partner]
+            for parent, units in ((old, was), (new, now))
+        )
+        bound = ([node for node in side if node.is_bound] for side in (old_left, new_left))
+        self._pair_all(pair_similar(next(bound), next(bound), self._affinity))
+        self.old_pool += old_left
+        self.new_pool += new_left
+
+    def _match_unchanged(self, old: Node, new: Node) -> tuple[list[Unit], list[Unit]]:
+        """Match the children that did not change, and give back the others. Most of a big file goes no further."""
+        was, now = ([unit for unit in node.unit.children if unit not in self.partner] for node in (old, new))
+        if not was or not now:
+            return was, now
+        if was[-1].table is not None:
+            old_keys, new_keys = (
+                [t[u.start : u.end] for u in us] for t, us in ((old.doc.text, was), (new.doc.text, now))
+            )
+        else:
+            old_keys, new_keys = [text_key(old.doc, u) for u in was], [text_key(new.doc, u) for u in now]
+        same: dict[int, int] = {}
+        if old.doc.ordered or len(was) < 1000:
+            for i, j, size in common_blocks(old_keys, new_keys):
+                same.update(zip(range(i, i + size), range(j, j + size), strict=True))
+        taken = set(same.values())
+        offered: dict[str, list[int]] = {}
+        for j in reversed(range(len(now))):
+            if j not in taken:
+                offered.setdefault(new_keys[j], []).append(j)
+        for i, key in enumerate(old_keys):
+            if i not in same and (places := offered.get(key)):
+                same[i] = places.pop()
+        kept, became = [was[i] for i in same], [now[j] for j in same.values()]
+        for units, others, parent in ((kept, became, old), (became, kept, new)):
+            self.partner.update(zip(units, others, strict=True))
+            self.result.parent.update(zip(units, repeat(parent)))
+        left = sorted(j for places in offered.values() for j in places)
+        return [unit for i, unit in enumerate(was) if i not in same], [now[j] for j in left]
+
+    def _pair_named(self, old: Node, new: Node, was: list[Unit], now: list[Unit]) -> None:
+        """Pair children by a name that no sibling shares. A lone table or header needs none."""
+
+        def key(unit: Unit) -> Hashable:
+            if unit.name is not None:
+                return unit.name, unit.role is Role.IMPORT
+            return unit.kind if unit.role in (Role.GROUP, Role.HEADER) or unit.kind == "docstring" else None
+
+        if offered := {k: unit for unit in now if (k := key(unit)) is not None}:
+            old_counts, new_counts = Counter(map(key, old.unit.children)), Counter(map(key, new.unit.children))
+            unique = (unit for unit in was if (k := key(unit)) in offered and old_counts[k] == 1 == new_counts[k])
+            self._pair_all((old.child(unit), new.child(offered[key(unit)])) for unit in unique)
+
+    def _pair_in_place(self, old: Node, new: Node) -> None:
+        """Pair leftover children that stand, as many as before, between the same neighbours."""
+        if not old.unit.children or is_flat(old, new):
+            return
+        after = dict(self._leftover_runs(new))
+        for anchor, was in list(self._leftover_runs(old)):
+            now = after.get(anchor and self.partner[anchor], [])
+            if len(was) == len(now):
+                self._pair_all((a, b) for a, b in zip(was, now, strict=True) if _could_replace(a, b))
+
+    def _leftover_runs(self, parent: Node) -> Iterator[tuple[Unit | None, list[Node]]]:
+        anchor: Unit | None = None
+        run: list[Node] = []
+        for unit in parent.unit.children:
+            if unit not in self.partner:
+                run.append(parent.child(unit))
+                continue
+            if run:
+                yield anchor, run
+                run = []
+            anchor = unit
+        if run:
+            yield anchor, run
+
+
+def _could_replace(old: Node, new: Node) -> bool:
+    if old.unit.kind != new.unit.kind:
+        return False
+    is_short = max(len(old.words), len(new.words)) <= 4 and old.role is not Role.GROUP
+    return is_short or likeness(profile(old), profile(new)) >= (2 * _IN_PLACE if old.unit.name else _IN_PLACE)
+
+
+def _is_top_definition(node: Node) -> bool:
+    return node.is_definition and node.parent is not None and node.parent.parent is None
+
+
+def _by_key(nodes: Iterable[Node], key: Callable[[Node], Hashable]) -> dict[Hashable, list[Node]]:
+    groups: dict[Hashable, list[Node]] = defaultdict(list)
+    for node in nodes:
+        groups[key(node)].append(node)
+    return groups

@@ -1,0 +1,131 @@
+"""A unit together with its document and its parent."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from delegit.formats.model import Document, Role, Span, Unit
+from delegit.formats.tokens import is_word, values
+
+_NAME_LENGTH = 48
+_DOTTED_KINDS = ("key", "item", "docstring")
+
+
+class Node:
+    """Made only for the units that the gate has to look at, since most of a file does not change."""
+
+    __slots__ = ("_children", "_words", "doc", "parent", "unit")
+
+    def __init__(self, doc: Document, unit: Unit, parent: Node | None = None) -> None:
+        self.doc, self.unit, self.parent = doc, unit, parent
+        self._words: list[str] | None = None
+        self._children: dict[Unit, Node] | None = None
+
+    def child(self, unit: Unit) -> Node:
+        if self._children is None:
+            self._children = {}
+        if (node := self._children.get(unit)) is None:
+            node = self._children[unit] = Node(self.doc, unit, self)
+        return node
+
+    @property
+    def role(self) -> Role:
+        return self.unit.role
+
+    @property
+    def span(self) -> Span:
+        return self.unit.start, self.unit.end
+
+    @property
+    def text(self) -> str:
+        return self.doc.source(self.unit)
+
+    @property
+    def words(self) -> list[str]:
+        """The words and numbers of the unit and all below it."""
+        if self._words is None:
+            self._words = [value for value in values(self.doc, *self.span) if is_word(value)]
+        return self._words
+
+    def lineage(self) -> Iterator[Node]:
+        """This node, its parent, and so on up to the file."""
+        node: Node | None = self
+        while node is not None:
+            yield node
+            node = node.parent
+
+    def at(self, offset: int) -> Node:
+        """The deepest unit below this one that holds an offset."""
+        node = self
+        while children := node.unit.children:
+            index = bisect_right(children, offset, key=lambda unit: unit.start) - 1
+            if index < 0 or children[index].end <= offset:
+                break
+            node = node.child(children[index])
+        return node
+
+    @property
+    def record(self) -> Node:
+        """The entry that a field is part of; any other unit is its own."""
+        if self.role is not Role.FIELD:
+            return self
+        return next((node for node in self.lineage() if node.role is Role.RECORD), self)
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it is a field of a record, and so cannot turn up anywhere else."""
+        return self.record is not self
+
+    @property
+    def is_definition(self) -> bool:
+        named = self.unit.name is not None and self.parent is not None
+        return named and self.doc.family == "code" and self.role in (Role.RECORD, Role.GROUP)
+
+    @property
+    def is_test(self) -> bool:
+        unit = self.unit
+        if unit.kind in ("test", "suite") or not self.is_definition:
+            return unit.kind in ("test", "suite")
+        is_marked = re.search(r"@Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test)\b", self.text[:120]) is not None
+        is_named = (unit.name or "").startswith(("test", "Test")) and "test" in self.doc.path.casefold()
+        return unit.kind != "variable" and (is_marked or is_named)
+
+    @property
+    def label(self) -> str | None:
+        """How people call it: "method Parser.feed", "section Install", "row Lebanon"."""
+        unit = self.unit
+        if self.parent is None:
+            return None
+        if unit.kind == "docstring" and self.parent.is_definition:
+            return f"docstring {self.parent._dotted_name()}"
+        if self.is_bound and not any(node.is_definition for node in self.lineage()):
+            return f"{self.record.label}, {unit.kind} {self._dotted_name(below=self.record) or self._opening()}"
+        if unit.name is not None and (self.is_definition or unit.kind in _DOTTED_KINDS):
+            return f"{unit.kind} {self._dotted_name()}"
+        return f"{unit.kind} {clip(unit.name or self._opening(), _NAME_LENGTH)}".rstrip()
+
+    def _dotted_name(self, below: Node | None = None) -> str:
+        names = []
+        for node in self.lineage():
+            if node is below or node.parent is None:
+                break
+            if node.unit.name:
+                names.append(clip(node.unit.name, _NAME_LENGTH))
+        return ".".join(reversed(names))
+
+    def _opening(self) -> str:
+        """What stands in for a name: a row's first cell that is not a bare number, or the first words."""
+        unit, doc = self.unit, self.doc
+        if unit.table is not None and unit.role is Role.RECORD:
+            cells = [cell for start, end in unit.table.cells(unit) if (cell := doc.text[start:end].strip())]
+            return clip(next((cell for cell in cells[:2] if not cell.isdigit()), cells[0] if cells else ""), 32)
+        source = doc.text if doc.family == "code" and unit.role is not Role.COMMENT else doc.content
+        return clip(" ".join(source[unit.start : min(unit.end, unit.start + 400)].replace("\0", "").split()[:6]), 32)
+
+
+def clip(text: str, length: int) -> str:
+    """One line of at most `length` characters."""
+    line = " ".join(text[: length * 8].split())
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"

@@ -1,0 +1,72 @@
+"""Measure what survived: plainly, and once explained changes count as retained."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+
+from delegit.formats import tokens
+from delegit.formats.model import Document, Unit
+from delegit.gate.changes import Change, Kind
+
+
+@dataclass
+class Tally:
+    """Of one base file, or of all."""
+
+    units: int = 0
+    tokens: int = 0
+    units_lost: int = 0
+    tokens_lost: int = 0
+    units_unexplained: int = 0
+    tokens_unexplained: int = 0
+    eroded: int = 0
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+
+    @property
+    def structural(self) -> float:
+        return _share(self.units_lost, self.units)
+
+    @property
+    def textual(self) -> float:
+        return _share(self.tokens_lost, self.tokens)
+
+    @property
+    def retention(self) -> float:
+        return min(_share(self.units_unexplained, self.units), _share(self.tokens_unexplained, self.tokens))
+
+
+def _share(lost: int, total: int) -> float:
+    return max(0.0, 1 - lost / total) if total else 1.0
+
+
+def tally(doc: Document, changes: Iterable[Change]) -> Tally:
+    result = Tally(_count(doc.root) - 1, tokens.count(doc, 0, len(doc.text)))
+    for change in changes:
+        size = tokens_lost(change) if change.before and change.before.doc is doc else 0
+        units = 0
+        if change.kind is Kind.LOST and size:
+            units = (_count(change.node.unit) if change.whole else 1) - (change.node.parent is None)
+        result.units_lost += units
+        result.tokens_lost += size
+        if change.reason is None:
+            result.units_unexplained += units
+            result.tokens_unexplained += size
+        elif change.reason == "open-ended":
+            result.eroded += size - (len(change.new) if change.fresh or not change.new_words else 0)
+    return result
+
+
+def tokens_lost(change: Change) -> int:
+    """Marks go with the words around them: they are carried if the words are."""
+    if change.reason == "carried" or change.kind is Kind.MOVED:
+        return 0
+    if not change.carried or not change.old_words:
+        return len(change.old)
+    return round(len(change.old) * len(change.missing) / len(change.old_words))
+
+
+def _count(unit: Unit) -> int:
+    return 1 + sum(_count(child) if child.children else 1 for child in unit.children)

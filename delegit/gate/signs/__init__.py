@@ -1,0 +1,36 @@
+"""Signs of damage. Each counts only where the base did not have it and the instruction did not ask for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from delegit.gate.reading import Touched
+from delegit.gate.signs import characters, code, limits, remnants, repeats
+from delegit.gate.signs.sign import Inspection, Sign
+from delegit.gate.step import Step
+
+FOR_ANY_FILE: tuple[Inspection, ...] = (limits.protected, limits.out_of_scope, limits.unchecked)
+FOR_GUARDED_FILES: tuple[Inspection, ...] = (limits.mode, limits.append_only, limits.opaque)
+FOR_TEXT: tuple[Inspection, ...] = (
+    characters.encoding,
+    characters.garbled,
+    characters.line_ends,
+    remnants.cut_off,
+    remnants.placeholders,
+    remnants.leaked,
+    repeats.duplicated,
+    code.syntax,
+    characters.quotes_and_escapes,
+    characters.masks,
+    code.stripped_comments,
+    code.undefined_names,
+    code.weakened_tests,
+    repeats.rule_not_followed,
+)
+"""In the order in which they lay claim to changes, so that one fault is one finding."""
+
+
+def inspect(step: Step, file: Touched) -> Iterator[Sign]:
+    inspections = FOR_ANY_FILE + FOR_GUARDED_FILES * (file.examined != "exempt") + FOR_TEXT * (file.after is not None)
+    for inspection in inspections:
+        yield from inspection(step, file)

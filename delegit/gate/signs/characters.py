@@ -1,0 +1,154 @@
+"""The text is there, and its characters were spoilt."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from delegit.formats.model import Storage
+from delegit.gate.changes import Change, Kind
+from delegit.gate.nodes import clip
+from delegit.gate.reading import Touched
+from delegit.gate.report import Patch
+from delegit.gate.signs.sign import Sign, open_changes
+from delegit.gate.step import Step
+from delegit.gate.vocabulary import Action
+
+_LINE_ENDS = {"\n": "LF", "\r\n": "CRLF", "\r": "CR", "mixed": "mixed"}
+_CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
+_GARBLED = rf"\ufffd|[ÂÃÄÅÐÑ][{_CONTINUATION}]|[à-ï][{_CONTINUATION}]{{2}}|ðŸ|[\x80-\x9f]"
+_PLAIN = str.maketrans("‘’“”„‚–—‑…\xa0", "''\"\"\"'---. ")
+_ESCAPE = r"\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|&#x?\w{1,6};|&[a-zA-Z]{2,8};|\\[nt\"'\\]"
+_MASK = r"(?i)\*{3,}|•{3,}|x{5,}|\bredacted\b|\bmasked\b|<hidden>|\byour[_ -][\w -]{0,20}(?:key|token|secret|here)\b"
+
+
+def _source(step: Step, file: Touched) -> Storage | None:
+    """How the file was saved before; for a new file, how the one that its content came from was."""
+    if file.before is not None:
+        return file.before.storage
+    source = step.sources.get(file.name)
+    return source.storage if source and file.after and source.format == file.after.format else None
+
+
+def encoding(step: Step, file: Touched) -> Iterator[Sign]:
+    """The file was saved in another encoding, or its BOM came or went."""
+    assert file.after is not None
+    was, now = _source(step, file), file.after.storage
+    if was is None or not file.after.text or step.request.speaks_of("encoding"):
+        return
+    is_same = was.encoding == now.encoding or (file.after.text.isascii() and not was.encoding.startswith("utf"))
+    if not is_same:
+        spoilt = [c for c in open_changes(step, file) if not (c.old_text + c.new_text).isascii()]
+        yield Sign(
+            "encoding", f"the encoding changed from {was.encoding} to {now.encoding}", changes=spoilt, patches=()
+        )
+    elif was.bom != now.bom and file.before is not None:
+        yield Sign("encoding", f"the byte order mark was {'added' if now.bom else 'removed'}", at=0)
+
+
+def garbled(step: Step, file: Touched) -> Iterator[Sign]:
+    """`é` became `Ã©`, `�` or `?`."""
+    assert file.after is not None
+    changes = step.by_path.get(file.name, [])
+    edits = [c for c in changes if c.kind is Kind.EDITED and not c.old_text.isascii() and _is_blanked(c)]
+    if not file.after.text.isascii():
+        known = step.base_counts(_GARBLED)
+        marks = [m for m in re.finditer(_GARBLED, file.after.text) if m[0] not in known]
+        if (marks and not step.request.speaks_of("encoding")) or (marks and edits):
+            edits += [c for c in changes if c.after and c.before and re.search(_GARBLED, c.new_text) and c not in edits]
+            shown = clip(file.after.text[max(0, marks[0].start() - 20) : marks[0].end() + 20], 50)
+            is_quoted = not edits and (file.before is None or file.after.family == "code")
+            yield Sign(
+                "encoding",
+                f"garbled characters: {shown}",
+                marks[0].start(),
+                edits,
+                severity="warning" if is_quoted else "error",
+            )
+            return
+    if edits:
+        yield Sign("encoding", f"garbled characters: {edits[0].describe()}", changes=edits)
+
+
+def _is_blanked(change: Change) -> bool:
+    old, new = change.old_text, change.new_text
+    return "?" in new and re.sub(r"[^\x00-\x7f]+", "?", old) == re.sub(r"\?+", "?", new)
+
+
+def line_ends(step: Step, file: Touched) -> Iterator[Sign]:
+    """Every line changed, and none looks it. Making mixed line ends uniform is no damage."""
+    assert file.after is not None
+    was, now = _source(step, file), file.after.storage.newline
+    if was is None or was.newline in ("", "mixed", now) or not now or step.request.speaks_of("line-ends"):
+        return
+    if not step.request.asking(Action.FORMAT) or now == "mixed":
+        yield Sign("line-ends", f"the line ends changed from {_LINE_ENDS[was.newline]} to {_LINE_ENDS[now]}")
+
+
+def quotes_and_escapes(step: Step, file: Touched) -> Iterator[Sign]:
+    """Curly quotes were flattened, or characters were escaped or unescaped, in text that is otherwise the same."""
+    request = step.request
+    if request.speaks_of("escapes") or request.asking(Action.FORMAT, Action.PROOFREAD):
+        return
+    changes = [c for c in step.by_path.get(file.name, ()) if c.kind is Kind.EDITED and c.reason != "requested"]
+    rewritten = [
+        c for c in changes if c.old and c.new and c.old_text != c.new_text and _plain(c.old_text) == _plain(c.new_text)
+    ]
+    if rewritten:
+        others = {c.site for c in changes if c not in set(rewritten)} if len(rewritten) < 50 else set()
+        is_incidental = all(c.site in others and c.reason for c in rewritten)
+        yield Sign(
+            "escapes",
+            f"quotes or escapes were rewritten: {rewritten[0].describe()}",
+            changes=rewritten,
+            severity="warning" if is_incidental else "error",
+        )
+    elif file.before and file.after:
+        yield from _respelt_lines(step, file)
+
+
+def _plain(text: str) -> str:
+    from html import unescape
+
+    if "&" in text:
+        text = unescape(unescape(text))
+    if "\\" in text:
+        text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda m: chr(int(m[1], 16)), text)
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\\", "")
+    return text.replace("...", "…").replace("--", "-").translate(_PLAIN)
+
+
+def _respelt_lines(step: Step, file: Touched) -> Iterator[Sign]:
+    """Readers decode escapes, so `é` written as `\\u00e9` shows only in the lines."""
+    assert file.before is not None and file.after is not None
+    counts = [
+        Counter(re.findall(_ESCAPE, doc.text)) if "\\" in doc.text or "&" in doc.text else {}
+        for doc in (file.before, file.after)
+    ]
+    if counts[0] == counts[1]:
+        return
+    went = {_plain(line.text).strip(): line for line in step.lost_lines(file)}
+    pairs = [(old, new) for new in step.new_lines(file) if (old := went.get(_plain(new.text).strip()))]
+    if pairs := [(old, new) for old, new in pairs if old.text.strip() != new.text.strip()]:
+        patches = [Patch(file.base_path, *old.span, file.path, *new.span) for old, new in pairs]
+        old, new = pairs[0]
+        inside = [c for c in open_changes(step, file) if any(a <= c.new_span[0] <= b for _, (_, (a, b)) in pairs[:200])]
+        message = f"escapes were rewritten: {clip(old.text, 60)} → {clip(new.text, 60)}"
+        yield Sign("escapes", message, new.span[0], inside, patches)
+
+
+def masks(step: Step, file: Touched) -> Iterator[Sign]:
+    """A key or a number was overwritten with `***` or `REDACTED`."""
+    if not step.request.speaks_of("masked"):
+        for change in step.by_path.get(file.name, ()):
+            is_candidate = change.kind is Kind.EDITED and change.reason != "requested" and change.old_words
+            if is_candidate and len(change.new_words) <= 4 and change.after is not None:
+                text = change.after.doc.text[slice(*change.new_span)]
+                if len(change.old_words) <= 8 and re.search(_MASK, text) and not re.search(_MASK, change.old_text):
+                    yield Sign(
+                        "masked",
+                        f"a mask was written over a value in {change.label}",
+                        changes=[change],
+                        unit=change.label,
+                    )

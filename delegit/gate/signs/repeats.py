@@ -1,0 +1,124 @@
+"""Something stands twice, or was left standing where all its like were changed."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from delegit.formats.model import Document, Role
+from delegit.formats.tokens import as_number
+from delegit.gate.changes import Change, Kind
+from delegit.gate.match import text_key
+from delegit.gate.nodes import Node
+from delegit.gate.reading import Touched
+from delegit.gate.signs.sign import Sign
+from delegit.gate.step import Step, grouped
+from delegit.gate.tables import cells_of
+from delegit.gate.vocabulary import Action
+
+_LONG = {"prose": 40, "data": 40, "code": 150}  # words that no one repeats on purpose
+_ENTRY = 6  # words that make an entry more than a stock line
+
+
+def duplicated(step: Step, file: Touched) -> Iterator[Sign]:
+    """An entry or a block was added that the file already has."""
+    doc = file.after
+    assert doc is not None
+    added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and c.reason != "consequential"]
+    if not added or step.request.asking(Action.COPY) or (file.before is None and file.name not in step.sources):
+        return
+    twins = _Twins(step, doc, file.before or step.sources[file.name])
+    for changes in grouped(added, lambda change: change.site).values():
+        copies = [change for change in changes if twins.is_copy(change)]
+        words = sum(len(change.new_words) for change in copies)
+        is_all = len(copies) == len(changes)
+        is_unasked = is_all and (any(c.reason is None for c in copies) or _is_beside_the_point(step, copies))
+        is_entry = any(twins.must_be_unique(change) for change in copies)
+        if copies and (is_unasked or is_entry or words >= _LONG[doc.family] * (1 if is_all else 3)):
+            more = f", with {len(copies) - 1} more" * (len(copies) > 1)
+            label = copies[0].label if copies[0].kind is Kind.ADDED else f"a passage of {copies[0].label or 'the file'}"
+            yield Sign("duplicated", f"{label} now stands twice{more}", changes=copies, unit=copies[0].label)
+
+
+def _is_beside_the_point(step: Step, copies: list[Change]) -> bool:
+    """One named thing was to be added, it was, and this is not it."""
+    clauses = step.request.clauses
+    if len(clauses) != 1 or not clauses[0].points_at_one or not clauses[0].has_found:
+        return False
+    names = {name for phrase in clauses[0].objects for name in phrase.names}
+    is_there = any(names & {w.casefold() for w in c.new_words} for c in step.changes if c.is_insertion)
+    return is_there and not any(word.casefold() in names for change in copies for word in change.new_words)
+
+
+class _Twins:
+    def __init__(self, step: Step, doc: Document, base: Document) -> None:
+        self.step, self.doc, self.base = step, doc, base
+        self._siblings: dict[Node, Counter[str]] = {}
+        self._texts: list[str] = []
+
+    def _count_among_siblings(self, node: Node) -> int:
+        assert node.parent is not None
+        if node.parent not in self._siblings:
+            self._siblings[node.parent] = Counter(text_key(self.doc, unit) for unit in node.parent.unit.children)
+        return self._siblings[node.parent][text_key(self.doc, node.unit)]
+
+    def is_copy(self, change: Change) -> bool:
+        node = change.after
+        if node is None or not change.new_words or (change.kind is Kind.ADDED and not change.whole):
+            return False
+        if change.kind is Kind.ADDED and node.parent is not None and self._count_among_siblings(node) > 1:
+            return True
+        if node.unit.table is not None or len(change.new_words) < _ENTRY or node.is_bound:
+            return False
+        if not self._texts:
+            self._texts = [" ".join(doc.content.split()) for doc in (self.base, self.doc)]
+        text = " ".join(self.doc.content[change.new[0].start : change.new[-1].end].split())
+        return text in self._texts[0] and self._texts[1].count(text) > self._texts[0].count(text)
+
+    def must_be_unique(self, change: Change) -> bool:
+        """A definition, a key or a section beside its exact twin; or a record, in a file that had no twins."""
+        node = change.node
+        if change.kind is not Kind.ADDED or node.parent is None or self._count_among_siblings(node) < 2:
+            return False
+        if node.is_definition or node.unit.kind in ("key", "section"):
+            return True
+        was = self.step.alignment.counterpart(node.parent.unit)
+        keys = [text_key(was.doc, unit) for unit in was.unit.children] if was else []
+        is_entry = node.role is Role.RECORD and self.doc.family != "code" and node.unit.kind != "code block"
+        return is_entry and len(set(keys)) == len(keys) and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
+
+
+def rule_not_followed(step: Step, file: Touched) -> Iterator[Sign]:
+    """A rate was applied to all of a column but a few cells, or a rename "everywhere" missed a place."""
+    doc = file.after
+    assert doc is not None
+    changes = [change for change in step.by_path.get(file.name, ()) if change.kind is Kind.EDITED]
+    computed = [c for c in changes if c.column and c.why.startswith(("multiplied", "shifted"))]
+    for name, done in grouped(computed, lambda change: change.column).items():
+        row = done[0].after
+        assert row is not None and row.parent is not None
+        if row.unit.table is None or name not in row.unit.table.columns:
+            continue
+        index, touched = row.unit.table.columns.index(name), {c.site for c in changes if c.column == name}
+        smallest = min(as_number(c.old_words[0]) or 0 for c in done)
+        rest = (u for u in row.parent.unit.children if u not in touched and u in step.alignment.partner)
+        cells = ((unit, "".join(cells_of(doc, unit)[index : index + 1]).lstrip("-").replace(",", ".")) for unit in rest)
+        missed = [(unit, cell) for unit, cell in cells if cell and (as_number(cell) or 0) >= smallest > 0]
+        for unit, cell in missed if len(missed) <= len(done) / 20 else ():
+            label = f"{row.parent.child(unit).label}, column {name}"
+            yield Sign("altered", f"{label}: still {cell}; the other values were {done[0].why}", unit.start, unit=label)
+    if step.request.speaks_of("everywhere"):
+        renamed = Counter(
+            c.old_text for c in changes if c.why == "asked for this value" and len(c.old) == 1 == len(c.new)
+        )
+        for old in renamed:
+            if old not in step.request.text or any(old.casefold() in clause.value for clause in step.request.clauses):
+                continue
+            if left := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", doc.text):
+                yield Sign(
+                    "altered",
+                    f"{old} was to be replaced everywhere, and still stands here",
+                    left.start(),
+                    severity="warning",
+                )

@@ -1,0 +1,95 @@
+"""Pair units by how alike they are, through an index and never all pairs."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from delegit.formats.tokens import is_word, values
+from delegit.gate.nodes import Node
+
+ALIKE = 0.4
+_OPENING = 20_000  # a long unit is known by this many characters
+_SAMPLE = 12  # siblings that tell which words every record has
+_POSTINGS = 24  # a feature in more units than this points at none of them
+_CANDIDATES = 5
+
+
+class Profile(NamedTuple):
+    words: frozenset[str]
+    pairs: frozenset[tuple[str, str]]
+
+
+def profile(node: Node, common: frozenset[str] = frozenset()) -> Profile:
+    words = _opening_words(node)
+    telling = [word for word in words if word not in common] or words
+    return Profile(frozenset(telling), frozenset(pairwise(telling)))
+
+
+def _opening_words(node: Node) -> list[str]:
+    start, end = node.span
+    if end - start <= _OPENING:
+        return node.words
+    return [value for value in values(node.doc, start, start + _OPENING) if is_word(value)]
+
+
+def likeness(a: Profile, b: Profile) -> float:
+    """From 0 to 1. A text is also like one that holds most of it, as after shortening or extending."""
+    words = 2 * len(a.words & b.words) / (len(a.words) + len(b.words) or 1)
+    if not a.pairs or not b.pairs:
+        return words
+    shared, fewest = len(a.pairs & b.pairs), min(len(a.pairs), len(b.pairs))
+    score = words / 2 + shared / (len(a.pairs) + len(b.pairs))
+    return max(score, ALIKE + score / 10) if fewest >= 4 and shared >= 0.7 * fewest else score
+
+
+def common_words(nodes: Iterable[Node]) -> frozenset[str]:
+    """Words that most records of a list have, such as keys and tags, and that so say nothing of any one."""
+    common: set[str] = set()
+    parents = {id(node.parent): node.parent for node in nodes if node.parent and node.doc.family == "data"}
+    for parent in islice(parents.values(), _SAMPLE):
+        if len(children := parent.unit.children) >= 4:
+            sample = children[:: max(1, len(children) // _SAMPLE)]
+            counts = Counter(word for unit in sample for word in set(_opening_words(parent.child(unit))))
+            common.update(word for word, count in counts.items() if count > 0.75 * len(sample))
+    return frozenset(common)
+
+
+def pair_similar(
+    old: Sequence[Node], new: Sequence[Node], affinity: Callable[[Node, Node], float | None]
+) -> list[tuple[Node, Node]]:
+    """The best pairs first. `affinity` is added to a pair's likeness; None rules the pair out."""
+    if not old or not new:
+        return []
+    common = common_words(old) | common_words(new)
+    profiles = [profile(node, common) for node in new]
+    index: dict[object, list[int]] = defaultdict(list)
+    for j, offered in enumerate(profiles):
+        for feature in (*offered.words, *offered.pairs):
+            index[feature].append(j)
+    scored, expected = [], 0
+    for i, node in enumerate(old):
+        wanted = profile(node, common)
+        votes: dict[int, int] = defaultdict(int)
+        for feature in (*wanted.words, *wanted.pairs):
+            if len(postings := index.get(feature, ())) <= _POSTINGS:
+                for j in postings:
+                    votes[j] += _POSTINGS // len(postings)
+        candidates = sorted(votes, key=lambda j: (-votes[j], j))[:_CANDIDATES]
+        found = [
+            (-score, abs(j - expected), i, j)
+            for j in {*candidates, *range(max(0, expected - 1), min(expected + 2, len(new)))}
+            if (bonus := affinity(node, new[j])) is not None
+            and (score := likeness(wanted, profiles[j]) + bonus) >= ALIKE
+        ]
+        scored += found
+        expected = min(found)[3] + 1 if found else expected
+    pairs, old_taken, new_taken = [], set(), set()
+    for _, _, i, j in sorted(scored):
+        if i not in old_taken and j not in new_taken:
+            old_taken.add(i)
+            new_taken.add(j)
+            pairs.append((old[i], new[j]))
+    return pairs
