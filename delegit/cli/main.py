@@ -24,6 +24,7 @@ COMMANDS = {
     "init": "delegit.cli.init:init",
     "demo": "delegit.cli.demo:demo",
     "hook": "delegit.cli.hook:hook",
+    "relay": "delegit.cli.relay:relay",
 }
 """Each command returns its exit code, or None for 0."""
 

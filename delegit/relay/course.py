@@ -1,0 +1,140 @@
+"""One sample's round trips with one delegate, in a scratch repository of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from delegit.delegates.prompts import prompt
+from delegit.delegates.protocol import Delegate, Outcome, Task, one_line
+from delegit.delegates.safe_paths import place_fault
+from delegit.gate.drift import Drift, Erosion
+from delegit.gate.paths import matches
+from delegit.git import Repo, scratch
+from delegit.git.files import changed_files
+from delegit.relay.folder import discard
+from delegit.relay.results import RoundTrip
+from delegit.relay.sample import DISTRACTORS, Edit, Pair, Sample
+from delegit.relay.score import Score, score
+from delegit.steps import store
+from delegit.steps.plan import Options, Step
+from delegit.steps.runner import Runner, StepResult, new_run_id
+
+# Whatever the user's git settings or a sample's own attributes say, bytes are stored as they are.
+_PLAIN_BYTES = "* -text -filter -ident -working-tree-encoding\n"
+
+
+class _HandingOn:
+    """A delegate that is told which files an edit should leave. Once they exist, those they replace are removed.
+
+    Otherwise a conversion could leave its source behind, and the way back would be no test at all.
+    """
+
+    def __init__(self, delegate: Delegate) -> None:
+        self._delegate = delegate
+        self.label, self.litter = delegate.label, delegate.litter
+        self.expected: tuple[str, ...] = ()
+
+    def edit(self, task: Task) -> Outcome:
+        if not self.expected or set(self.expected) == set(task.files):
+            return self._delegate.edit(task)
+        instruction = prompt("relay.txt", instruction=task.instruction, files=self.expected).strip()
+        outcome = self._delegate.edit(replace(task, instruction=instruction))
+        root = task.worktree
+        present = [path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()]
+        present = [path for path in present if not path.startswith((DISTRACTORS, ".git"))]
+        if all(any(matches(path, [name], anchored=True) for path in present) for name in self.expected):
+            for path in set(task.files).intersection(present):
+                if not matches(path, self.expected, anchored=True) and not place_fault(root, path):
+                    (root / path).unlink()
+        return outcome
+
+
+@dataclass
+class Course:
+    """Progress is saved after each round trip, beside the repository, and found there again."""
+
+    sample: Sample
+    schedule: Sequence[Pair]
+    delegate: Delegate
+    options: Options
+    folder: Path
+
+    def __post_init__(self) -> None:
+        self._file = self.folder.with_name(f"{self.folder.name}.json")
+        saved = store.load(self._file) or {"run": new_run_id(), "trips": [], "drift": {}}
+        try:
+            self._run: str = saved["run"]
+            self.trips = [RoundTrip(**trip | {"score": Score(*trip["score"])}) for trip in saved["trips"]]
+            self._drift = Drift({path: Erosion(*erosion) for path, erosion in saved["drift"].items()})
+        except (KeyError, TypeError, AttributeError):
+            raise store.damaged(self._file) from None
+
+    def save(self) -> None:
+        trips = [asdict(trip) for trip in self.trips]
+        store.save(self._file, {"run": self._run, "trips": trips, "drift": self._drift.files})
+
+    def play(self) -> Generator[None, None, None]:
+        """Add the round trips that remain, pausing after each, so that the caller can save it or stop."""
+        if len(self.trips) == len(self.schedule):
+            return
+        delegate = _HandingOn(self.delegate)
+        with self._open() as repo, Runner(repo, delegate, self.options, run=self._run) as runner:
+            runner.drift = self._drift
+            if self.trips:
+                repo.git("reset", "-q", "--hard", self.trips[-1].commit)  # a round trip that was cut short goes
+            for pair in self.schedule[len(self.trips) :]:
+                self.trips.append(self._round_trip(repo, runner, delegate, pair))
+                self._drift = runner.drift
+                yield
+
+    def _open(self) -> Repo:
+        if self.trips:
+            for lock in (self.folder / ".git").glob("**/*.lock"):  # left by a git that was killed
+                lock.unlink()
+            return Repo.open(self.folder)
+        discard(self.folder)
+        files = {**self.sample.documents, **self.sample.distractors, ".git/info/attributes": _PLAIN_BYTES.encode()}
+        for path, data in files.items():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_bytes(data)
+        repo = scratch.create(self.folder, "Add the original documents")
+        repo.git("config", "core.excludesFile", "")
+        repo.git("tag", "--no-sign", "original")
+        return repo
+
+    def _round_trip(self, repo: Repo, runner: Runner, delegate: _HandingOn, pair: Pair) -> RoundTrip:
+        number, start, drift = len(self.trips) + 1, repo.commit("HEAD").id, runner.drift
+
+        def step(edit: Edit, step_number: int) -> StepResult:
+            delegate.expected = edit.files
+            paths = tuple(path for path in repo.paths("HEAD") if not path.startswith(DISTRACTORS))
+            context = (DISTRACTORS.rstrip("/"),) if self.sample.distractors else ()
+            return runner.step(Step(edit.instruction, paths, context=context), step_number)
+
+        steps = [step(pair.forward, 2 * number - 1)]
+        if steps[0].landed or not self.options.gate:
+            steps.append(step(pair.inverse, 2 * number))
+        if self.options.gate and not steps[-1].landed:
+            repo.git("reset", "-q", "--hard", start)
+            runner.drift = drift
+        repo.git("tag", "--no-sign", "--force", f"round-trip-{number}")
+        files = changed_files(repo, None, "HEAD")[1]
+        documents = {path: file.data for path, file in files.items() if not path.startswith(DISTRACTORS)}
+        return RoundTrip(
+            pair.forward.instruction,
+            score(self.sample.documents, documents),
+            repo.commit("HEAD").id,
+            steps_tried=len(steps),
+            steps_landed=sum(result.landed for result in steps),
+            input_tokens=sum(result.input_tokens for result in steps),
+            output_tokens=sum(result.output_tokens for result in steps),
+            setback=next((_setback(result) for result in steps if not result.landed), None),
+        )
+
+
+def _setback(result: StepResult) -> str:
+    last = result.last
+    errors = last.report.errors if last.report else ()
+    return one_line(f"step {result.number}: {last.failure or (errors[0].message if errors else last.cause)}")
