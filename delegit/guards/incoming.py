@@ -40,13 +40,15 @@ def judge_incoming(
     from delegit.history.damage import find_damage
 
     settings = load_settings(repo, base, tip)
-    search = find_damage(repo, tip, known, policy=settings.policy if base else None, limit=settings.max_commits)
+    limit = settings.max_commits and settings.max_commits + pending
+    search = find_damage(repo, tip, known, policy=settings.policy if base else None, limit=limit)
     culprits = tuple(
         (None if pending and culprit.commit.id == tip else culprit.commit, culprit.at_tip)
         for culprit in search.culprits
     )
     skipped = 0
-    if settings.max_commits and search.examined >= settings.max_commits:
+    if search.limited:
         excluded = "".join(f"^{id}\n" for id in known).encode()
         skipped = int(repo.git("rev-list", "--count", tip, "--stdin", stdin=excluded)) - search.examined
-    return Ruling(route, branch, base, culprits, search.unchecked, skipped)
+    unchecked = tuple(dict.fromkeys(finding for _, finding in search.unchecked))
+    return Ruling(route, branch, base, culprits, unchecked, skipped)

@@ -1,0 +1,29 @@
+import os
+import subprocess
+
+import pytest
+
+from tests.guards.books import BOOKS, NOTES
+
+
+@pytest.fixture
+def shop(repo):
+    repo.commit("Start the shop", {"books.csv": BOOKS, "notes.md": NOTES})
+    return repo
+
+
+@pytest.fixture
+def guarded(shop):
+    assert shop.delegit("hook", "install").code == 0
+    return shop
+
+
+@pytest.fixture
+def shell():
+    """Run a command line as a user would paste it, with an editor that changes nothing."""
+
+    def run(repo, command, stdin="", **env):
+        env = os.environ | {"GIT_EDITOR": "true"} | {name: str(value) for name, value in env.items()}
+        return subprocess.run(command, shell=True, cwd=repo.path, env=env, input=stdin, capture_output=True, text=True)
+
+    return run
