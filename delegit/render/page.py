@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from delegit.gate.policy import DEFAULT_FLOOR
+from delegit.render.text import percent
 from delegit.resources import resource
 
 _WIDTH, _HEIGHT = 1000, 250
@@ -80,11 +81,6 @@ def _round_step(least: float) -> int:
     return next(int(step * power) for step in (1, 2, 5, 10) if step * power >= least)
 
 
-def _percent(share: float) -> str:
-    """Rounded down, so that a loss never reads as 100%."""
-    return f"{math.floor(share * 1000 + 1e-9) / 10:.1f}%"
-
-
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -94,5 +90,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = _percent
+    environment.filters["percent"] = percent
     return environment

@@ -1,0 +1,71 @@
+"""`delegit bisect`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, progress, say
+from delegit.cli.revisions import WithPaths
+from delegit.errors import DelegitError
+from delegit.git import Repo
+from delegit.history.ranges import SEARCH_LIMIT, since
+from delegit.history.search import Search
+from delegit.render.bisect import search_json, search_text
+from delegit.render.text import safe
+
+SKIP = 125  # tells `git bisect run` that this commit cannot be tested
+
+
+@click.command(cls=WithPaths, short_help="Name the commits whose damage is still there.")
+@click.argument("good", required=False)
+@click.argument("bad", required=False)
+@click.option("--text", metavar="STRING", help="Find where this text was lost, whether on request or not.")
+@click.option("--test", is_flag=True, help="For `git bisect run`: exit 1 if HEAD holds damage done since GOOD.")
+@click.option("-v", "--verbose", is_flag=True, help="List every finding, with its whole before and after.")
+@json_option
+def bisect(
+    good: str | None, bad: str | None, paths: Sequence[str], text: str | None, test: bool, verbose: bool, as_json: bool
+) -> int:
+    """Report each piece of damage that is still present at BAD, and the commit since GOOD that caused it.
+
+    BAD is HEAD unless given. GOOD is the start of the latest run; without a run, the last 1,000 commits are searched,
+    and --text searches all of them. It works on any history, and never touches the checkout.
+
+    \b
+    Examples:
+      delegit bisect                          what did the latest run damage?
+      delegit bisect v1.2 -- data/            since a tag, in one folder
+      delegit bisect --text "net of tax"      which commit lost these words?
+      git bisect run delegit bisect --test v1.2
+    """
+    if test and good is None:
+        raise click.UsageError("--test needs GOOD, the commit that is known to be whole.")
+    try:
+        with Repo.open() as repo:
+            if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
+                bad = "BISECT_HEAD"
+            search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
+    except DelegitError as error:
+        if not test:
+            raise
+        say(f"delegit: {safe(error.cause)} {safe(error.hint or '')}", err=True)
+        return SKIP
+    say(search_json(search) if as_json else search_text(search, paths, text, verbose=verbose))
+    if search.culprits:
+        return REFUSED
+    if test:
+        return SKIP if search.unchecked else PASSED
+    return TROUBLE if search.unchecked or search.text == "absent" else PASSED
+
+
+def _search(repo: Repo, good: str | None, bad: str | None, paths: Sequence[str], text: str | None) -> Search:
+    if text is not None:
+        from delegit.history.text import find_text
+
+        return find_text(repo, since(repo, good, bad, None, runs=False), text, paths)
+    from delegit.history.damage import trace
+
+    with progress("Searching") as status:
+        return trace(repo, since(repo, good, bad, SEARCH_LIMIT), paths, progress=status)[0]

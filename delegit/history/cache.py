@@ -1,0 +1,110 @@
+"""Verdicts already reached, kept under the git directory. Losing or damaging them costs only time."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import delegit
+from delegit.gate import FileReport, Finding, Patch, Policy, Report
+from delegit.git import Repo
+from delegit.steps.store import write_atomically
+
+VERSION = 1
+_MOST_PACKS = 16
+_READERS = ("tree_sitter", "pygments", "rapidfuzz")
+
+
+class Cache:
+    """Each save adds one pack, a compressed and checksummed JSON object of commit ids and reports.
+
+    A commit's id settles its files, its message and its parent's policy. A pack's name holds all else that a verdict
+    depends on: this format's version, delegit's code, its libraries, and a policy that overrides the commits' own.
+    """
+
+    def __init__(self, repo: Repo, policy: Policy | None = None) -> None:
+        self._folder = repo.store / "verdicts"
+        self._code = f"v{VERSION}-{_code_digest()}-"
+        self._prefix = f"{self._code}{_digest([repr(policy).encode()])}-"
+        self._packs = list(self._folder.glob(f"{self._prefix}*"))
+        self._entries: dict[str, str] = {}
+        for pack in self._packs:
+            with suppress(OSError, zlib.error, ValueError, TypeError):
+                self._entries.update(json.loads(zlib.decompress(pack.read_bytes())))
+
+    def get(self, commit: str) -> Report | None:
+        try:
+            return decode(self._entries[commit])
+        except (KeyError, ValueError, TypeError):
+            return None
+
+    def save(self, reports: Mapping[str, Report]) -> None:
+        """What could not be examined is left out, since a later fetch may bring it."""
+        new = {id: encode(report) for id, report in reports.items() if _is_final(report)}
+        if not new:
+            return
+        self._entries |= new
+        gather = len(self._packs) >= _MOST_PACKS
+        with suppress(OSError):  # a repository that cannot be written to is still searched
+            pack = self._folder / f"{self._prefix}{os.urandom(6).hex()}"
+            write_atomically(pack, zlib.compress(json.dumps(self._entries if gather else new).encode(), 1))
+            stale = [path for path in self._folder.glob("v*") if not path.name.startswith(self._code)]
+            for path in stale + (self._packs if gather else []):
+                path.unlink(missing_ok=True)
+            self._packs = [pack] if gather else [*self._packs, pack]
+
+
+def encode(report: Report) -> str:
+    files, findings = ([_values(item) for item in items] for items in (report.files, report.findings))
+    return json.dumps([files, findings, report.structural, report.textual, report.retention, report.moved])
+
+
+def decode(text: str) -> Report:
+    """The report without its explanations, which no view of history shows."""
+    files, findings, *scores = json.loads(text)
+    for values in findings:
+        values[_PATCHES] = tuple(Patch(*patch) for patch in values[_PATCHES])
+    return Report(tuple(FileReport(*row) for row in files), tuple(Finding(*row) for row in findings), (), *scores)
+
+
+_PATCHES = [field.name for field in fields(Finding)].index("patches")
+
+
+def _values(item: FileReport | Finding) -> list[Any]:
+    return [getattr(item, field.name) for field in fields(item)]
+
+
+def _is_final(report: Report) -> bool:
+    return all(file.examined != "unchecked" for file in report.files) and all(
+        finding.kind != "unchecked" for finding in report.findings
+    )
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+@cache
+def _code_digest() -> str:
+    """Library versions are read off folder names, since `importlib.metadata` is slow to import."""
+    package = Path(delegit.__file__).parent
+    sources = (
+        path for layer in ("formats", "gate", "git", "steps", "history") for path in (package / layer).rglob("*")
+    )
+    libraries = sorted(
+        path.name
+        for folder in sys.path
+        for path in Path(folder).glob("*.dist-info")
+        if path.name.lower().startswith(_READERS)
+    )
+    code = [path.read_bytes() for path in sorted(sources) if path.is_file() and path.suffix != ".pyc"]
+    return _digest([sys.version.encode(), *map(str.encode, libraries), *code])

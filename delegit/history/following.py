@@ -1,0 +1,144 @@
+"""Follow each piece of damage from the commit that did it to the tip, along every line of history."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from delegit.errors import DelegitError
+from delegit.formats.storage import decode
+from delegit.gate import Policy, Report
+from delegit.git import Commit, Repo
+from delegit.git.files import changed_files
+from delegit.history.erosion import is_allowed
+from delegit.history.ranges import changed_paths
+from delegit.history.verdicts import Progress, merge_comparisons, record_of
+from delegit.repair.mends import Loss, Mend
+from delegit.repair.planning import advance, damage_in
+from delegit.repair.step import Step
+from delegit.steps.judge import Judge
+
+State = Mapping[str, Sequence[Mend]]
+"""The mends that a commit's files need, by path."""
+
+_DISTINCT = 8  # so many words in a row do not turn up elsewhere by chance
+
+
+@dataclass
+class Follower:
+    repo: Repo
+    override: Policy | None = None  # stands in for each commit's own policy
+
+    def __post_init__(self) -> None:
+        self._judge = Judge(self.repo)
+
+    def policy(self, commit: Commit) -> Policy:
+        try:
+            return self.override or self._judge.config(next(iter(commit.parents), None), commit.id).policy
+        except DelegitError:  # the commit's report says so
+            return Policy()
+
+    def mends(
+        self, commits: Sequence[Commit], reports: Mapping[str, Report], progress: Progress | None = None
+    ) -> list[Mend]:
+        """What the last of the commits still needs, for older damage first. They come parents first."""
+        waiting = Counter(parent for commit in commits for parent in commit.parents)
+        states: dict[str, State] = {}
+        state: State = {}
+        for number, commit in enumerate(commits, 1):
+            if progress:
+                progress(f"Following damage through commit {number:,} of {len(commits):,}")
+            inherited = [states.get(parent, {}) for parent in commit.parents]
+            report = reports.get(commit.id, Report())
+            if len(commit.parents) > 1:
+                state = self._merge(commit, inherited, report)
+            else:
+                state = self._through(commit, 0, inherited[0] if inherited else {}, report)
+            states[commit.id] = state = self._after_record(commit, state, inherited)
+            for parent in commit.parents:
+                waiting[parent] -= 1
+                if not waiting[parent]:
+                    states.pop(parent, None)
+        age = {commit.id: number for number, commit in enumerate(commits)}
+        return self._not_elsewhere(sorted(_all(state), key=lambda mend: age[mend.origin]), commits)
+
+    def _through(self, commit: Commit, side: int, state: State, report: Report) -> State:
+        errors = damage_in(report)
+        changes = changed_paths(self.repo, commit, side) if state or errors else []
+        touched = {change.path for change in changes} & state.keys()
+        if not touched and not errors:
+            return state
+        trees = changed_files(self.repo, commit.parents[side] if commit.parents else None, commit.id, changes)
+        step = Step(commit.id, *trees, self.policy(commit), errors)
+        mends = advance(step, [mend for path in touched for mend in state[path]])
+        return _with({path: group for path, group in state.items() if path not in touched}, mends)
+
+    def _merge(self, merge: Commit, inherited: Sequence[State], report: Report) -> State:
+        """Damage comes in through the first parent that has it. The resolution may heal it, or add its own."""
+        state: State = {}
+        known: set[int] = set()
+        for side, theirs in enumerate(inherited):
+            mends = [mend for mend in _all(theirs) if id(mend.finding) not in known]
+            known.update(id(mend.finding) for mend in mends)
+            state = _with(state, _all(self._through(merge, side, _with({}, mends), Report())))
+        if damage_in(report):
+            for before, after, judged in merge_comparisons(self._judge, merge, self.override):
+                state = _with(state, advance(Step(merge.id, before, after, self.policy(merge), damage_in(judged))))
+        return state
+
+    def _after_record(self, commit: Commit, state: State, inherited: Sequence[State]) -> State:
+        """A merge's allowances reach the commits it brings in, and an empty commit's reach all before it."""
+        record = record_of(commit)
+        reaches_back = record.allow and (len(commit.parents) > 1 or not changed_paths(self.repo, commit))
+        if not state or not (reaches_back or record.restore):
+            return state
+        older = {mend.origin for mend in _all(inherited[0])} if len(inherited) > 1 else set()
+
+        def is_settled(mend: Mend) -> bool:
+            allowed = reaches_back and mend.origin not in older and is_allowed(mend.finding, record.allow, mend.path)
+            return bool(allowed) or mend.origin in record.restore
+
+        return _with({}, (mend for mend in _all(state) if not is_settled(mend)))
+
+    def _not_elsewhere(self, mends: list[Mend], commits: Sequence[Commit]) -> list[Mend]:
+        """A unit that one commit removed and a later one wrote into another file was only moved."""
+        losses = [mend for mend in mends if isinstance(mend, Loss) and len(mend.lost.words) >= _DISTINCT]
+        if not losses:
+            return mends
+        tip, base = commits[-1].id, next(iter(commits[0].parents), None)
+        holders: dict[str, set[str]] = defaultdict(set)
+        wanted = {_longest_line(loss.lost.text) for loss in losses}
+        for change in self.repo.changes(base, tip):
+            for line in wanted.intersection(map(str.strip, self._text(tip, change.path).split("\n"))):
+                holders[line].add(change.path)
+
+        def holds(revision: str, path: str, loss: Loss) -> bool:
+            return " ".join(loss.lost.text.split()) in " ".join(self._text(revision, path).split())
+
+        moved = {
+            id(loss)
+            for loss in losses
+            for path in holders[_longest_line(loss.lost.text)] - {loss.path}
+            if holds(tip, path, loss) and not holds(loss.origin, path, loss)
+        }
+        return [mend for mend in mends if id(mend) not in moved]
+
+    def _text(self, revision: str, path: str) -> str:
+        decoded = decode(self.repo.read(revision, path) or b"")
+        return decoded[0] if decoded else ""
+
+
+def _longest_line(text: str) -> str:
+    return max(map(str.strip, text.split("\n")), key=len)
+
+
+def _all(state: State) -> list[Mend]:
+    return [mend for group in state.values() for mend in group]
+
+
+def _with(state: State, mends: Iterable[Mend]) -> State:
+    added: dict[str, list[Mend]] = defaultdict(list)
+    for mend in mends:
+        added[mend.path].append(mend)
+    return {**state, **{path: [*state.get(path, ()), *group] for path, group in added.items()}}

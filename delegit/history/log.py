@@ -1,0 +1,116 @@
+"""Each commit's verdict, and how much is left of the files since the start of a range."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from delegit.gate import Drift, Report
+from delegit.git import Commit, Repo
+from delegit.history.ranges import Range, cut_off
+from delegit.history.verdicts import Progress, judge_all, record_of
+from delegit.steps.record import Record
+
+if TYPE_CHECKING:
+    from delegit.steps.attempts import Attempt
+
+SUDDEN_DROP = 0.01
+"""A fall of cumulative retention in one step: half of what the floor allows a whole run."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    commit: Commit
+    record: Record
+    report: Report
+    cumulative: float
+    drop: float  # how far cumulative retention fell here, if that was sudden; otherwise 0
+    restored_by: str | None  # the later commit that mended this one's damage
+    attempts: tuple[Attempt, ...]  # those that were refused before this step landed
+
+    @property
+    def verdict(self) -> Literal["pass", "fail", "unchecked"]:
+        errors = self.report.errors
+        return "unchecked" if errors and all(error.kind == "unchecked" for error in errors) else self.report.verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    range: Range
+    entries: tuple[Entry, ...]  # parents first
+    unlanded: tuple[Attempt, ...]  # refused attempts at steps that never landed
+    partial: Literal["limit", "shallow"] | None  # why older commits were left out
+
+    @property
+    def retention(self) -> float:
+        return self.entries[-1].cumulative if self.entries else 1.0
+
+    @property
+    def base(self) -> str | None:
+        return next(iter(self.entries[0].commit.parents), None) if self.entries else None
+
+    def having(self, verdict: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.verdict == verdict]
+
+
+def read_log(repo: Repo, span: Range, author: str | None = None, progress: Progress | None = None) -> Log:
+    commits = span.commits(repo, *(("--regexp-ignore-case", f"--author={author}") if author else ()))
+    at_limit = span.leaves_out(commits)
+    edge = cut_off(repo, commits)
+    commits = [commit for commit in commits if commit not in edge]
+    reports = judge_all(repo, commits, progress=progress)
+    records = [record_of(commit) for commit in commits]
+    curve = _cumulative(commits, records, reports)
+    restored = {id: commit.id for commit, record in zip(commits, records, strict=True) for id in record.restore}
+    refused = _refused(repo, span, records)
+    entries = tuple(
+        Entry(
+            commit,
+            record,
+            reports[commit.id],
+            now,
+            before - now if before - now >= SUDDEN_DROP else 0.0,
+            restored.get(commit.id),
+            tuple(refused.pop((record.run, record.step), ())),
+        )
+        for commit, record, before, now in zip(commits, records, [1.0, *curve], curve, strict=False)
+    )
+    unlanded = tuple(attempt for attempts in refused.values() for attempt in attempts)
+    return Log(span, entries, unlanded, "shallow" if edge else "limit" if at_limit else None)
+
+
+def _refused(repo: Repo, span: Range, records: Sequence[Record]) -> dict[tuple[str | None, int | None], list[Attempt]]:
+    """The refused attempts of the runs in a range, by run and step. A run may have landed nothing at all."""
+    if not repo.refs("refs/delegit/"):
+        return {}
+    from delegit.steps.attempts import list_attempts
+
+    runs = {record.run for record in records}
+    steps: dict[tuple[str | None, int | None], list[Attempt]] = {}
+    for attempt in list_attempts(repo):
+        if attempt.run in runs or attempt.base == span.tip:
+            steps.setdefault((attempt.run, attempt.step), []).append(attempt)
+    return steps
+
+
+def _cumulative(commits: Sequence[Commit], records: Sequence[Record], reports: dict[str, Report]) -> list[float]:
+    """Drift after each commit, as a share of all the files that the range touches.
+
+    Once a commit has been restored or undone, its losses no longer count.
+    """
+    counted: dict[str, Report] = {}
+    drift, lost = Drift(), []
+    for commit, record in zip(commits, records, strict=True):
+        counted[commit.id] = reports[commit.id]
+        if mended := [id for id in (*record.restore, record.undo) if id is not None and id in counted]:
+            for id in mended:
+                counted[id] = replace(counted[id], files=tuple(replace(f, unexplained=0) for f in counted[id].files))
+            drift = Drift()
+            for report in counted.values():
+                drift = drift.after(report)
+        else:
+            drift = drift.after(reports[commit.id])
+        lost.append(sum(file.lost for file in drift.files.values()))
+    size = max(1, *lost, sum(file.size for file in drift.files.values()))
+    return [1 - tokens / size for tokens in lost]

@@ -1,0 +1,168 @@
+"""Undo the damage of some commits in today's files, and keep all later work."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from delegit.errors import DelegitError
+from delegit.gate import File, Finding, Policy, Report
+from delegit.gate.allow import shortest
+from delegit.git import Commit, Repo
+from delegit.git.files import Files, changed_files, load
+from delegit.git.snapshot import edited_tree, quarantine
+from delegit.history.damage import trace
+from delegit.history.following import Follower
+from delegit.history.ranges import Range
+from delegit.history.search import Culprit
+from delegit.history.text import find_text
+from delegit.history.verdicts import Progress, judge_all
+from delegit.repair.applying import apply
+from delegit.repair.mends import Mend, Obstacle
+from delegit.repair.planning import advance, damage_in
+from delegit.repair.step import Step
+from delegit.steps.judge import Judge
+from delegit.steps.land import land_files
+from delegit.steps.record import Record
+
+_NEVER_MEANT = {"syntax", "duplicated", "undefined", "placeholder", "leaked", "protected", "unchecked"}
+"""Undoing damage is a change like any other to the gate, but is no excuse for these."""
+
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Blocked:
+    """A piece of damage that cannot be undone, and why."""
+
+    commit: str
+    finding: Finding
+    obstacle: Obstacle
+
+
+@dataclass(frozen=True, slots=True)
+class Restoration:
+    tip: str
+    culprits: tuple[Culprit, ...]
+    files: dict[str, File | None]
+    blocked: tuple[Blocked, ...]
+    record: Record
+    patch: str = ""
+    report: Report | None = None  # the gate's, on the restoring change
+    commit: str | None = None  # once it has landed
+
+
+def covering(repo: Repo, commits: Sequence[Commit]) -> Range:
+    """The shortest range up to HEAD that holds some commits."""
+    tip = repo.commit("HEAD").id
+    for commit in commits:
+        if not repo.is_ancestor(commit.id, tip):
+            raise DelegitError(f"{commit.id[:7]} is not part of this branch.", "Check out a branch that has it.")
+    parents = {parent for commit in commits for parent in commit.parents if repo.find(parent)}
+    return Range(tip, tuple(p for p in parents if not any(repo.is_ancestor(commit.id, p) for commit in commits)))
+
+
+def plan(
+    repo: Repo,
+    span: Range,
+    only: Collection[str] = (),
+    paths: Sequence[str] = (),
+    text: str | None = None,
+    allow: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Restoration:
+    """What restoring would do. Nothing is written."""
+    if text is None:
+        search, mends = trace(repo, span, paths, progress=progress)
+        culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
+    else:
+        culprits, mends = _for_text(repo, span, text, paths, progress)
+    findings = {id(finding) for culprit in culprits for finding in culprit.findings}
+    mends = [mend for mend in mends if id(mend.finding) in findings]
+    files, stuck = _applied(repo, span.tip, mends)
+    blocked = {id(mend.finding): Blocked(mend.origin, mend.finding, mend.obstacle) for mend in stuck if mend.obstacle}
+    mendable = {id(mend.finding) for mend in mends}
+    for culprit in culprits:
+        for finding in (finding for finding in culprit.findings if id(finding) not in mendable):
+            reason = "is one of many edits that each lost a little, and none of them can be undone apart from its work"
+            blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, reason))
+    record = _record(culprits, blocked.keys(), complete=not paths and text is None)
+    restoration = Restoration(span.tip, culprits, files, tuple(blocked.values()), replace(record, allow=tuple(allow)))
+    return _judged(repo, restoration) if files else restoration
+
+
+def land(repo: Repo, restoration: Restoration) -> Restoration:
+    landing = land_files(repo, restoration.tip, restoration.files, restoration.record)
+    return replace(restoration, report=landing.report, commit=landing.commit)
+
+
+def _for_text(
+    repo: Repo, span: Range, text: str, paths: Sequence[str], progress: Progress | None
+) -> tuple[tuple[Culprit, ...], list[Mend]]:
+    """Whatever took the text away counts as damage here, even if it was asked for."""
+    search = find_text(repo, span, text, paths)
+    if search.text == "absent":
+        raise DelegitError("No version of the files holds that text.", "Check its spelling, or give fewer words.")
+    if not search.culprits:
+        return (), []
+    (culprit,), follower = search.culprits, Follower(repo)
+    commit, (finding,) = culprit.commit, culprit.findings
+    if len(commit.parents) > 1:
+        raise DelegitError(f"The merge {commit.id[:7]} lost that text.", f"Try: delegit restore {commit.id[:7]}")
+    where = finding.patches[0]
+    step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id), follower.policy(commit))
+    patches = tuple(
+        patch
+        for change in step.changes
+        for patch in change.patches
+        if patch.base_path == where.base_path
+        and patch.base_start < where.base_end
+        and where.base_start < patch.base_end
+    )
+    finding = replace(finding, patches=patches)
+    commits = covering(repo, [commit]).whole(repo)
+    reports = judge_all(repo, commits, progress=progress) | {commit.id: Report(findings=(finding,))}
+    return (replace(culprit, findings=(finding,)),), follower.mends(commits, reports, progress)
+
+
+def _applied(repo: Repo, tip: str, mends: Sequence[Mend]) -> tuple[dict[str, File | None], list[Mend]]:
+    """Damage inside a unit that was lost later can be undone once that unit is back, so there may be more rounds."""
+    wanted = {mend.path for mend in mends}
+    entries = (change for change in repo.changes(None, tip) if change.path in wanted)
+    today: Files = {change.path: load(repo, change.new, change.new_mode) for change in entries if change.new}
+    policy: Policy = Judge(repo).config(tip).policy
+    files: dict[str, File | None] = {}
+    blocked: list[Mend] = []
+    while True:
+        changed, stuck = apply(today, mends, policy)
+        files |= changed
+        blocked += [mend for mend in stuck if not (mend.buried and changed)]
+        if not changed or not (mends := [mend for mend in mends if mend.buried]):
+            return files, blocked
+        mended = {path: file for path, file in (today | changed).items() if file is not None}
+        mends, today = advance(Step(tip, today, mended, policy), mends), mended
+
+
+def _record(culprits: Sequence[Culprit], blocked: Collection[int], *, complete: bool) -> Record:
+    """A culprit is named in a trailer only if all its damage is undone, since that settles it for later searches."""
+    done = [(c.commit.id, finding) for c in culprits for finding in c.findings if id(finding) not in blocked]
+    counts = Counter(id for id, _ in done)
+    names = ", ".join(id[:7] for id in counts) if len(counts) <= 4 else f"{len(counts)} commits"
+    lines = [f"{id[:7]} {f.base_path or f.path}: {' '.join(f.message.split())}" for id, f in done[:_MOST_LISTED]]
+    lines += [f"and {len(done) - _MOST_LISTED} more"] if len(done) > _MOST_LISTED else []
+    whole = tuple(c.commit.id for c in culprits if complete and counts[c.commit.id] == len(c.findings))
+    return Record("\n".join([f"Restore what {names} damaged", "", *lines]), restore=whole)
+
+
+def _judged(repo: Repo, restoration: Restoration) -> Restoration:
+    """The gate knows no history, so each value that goes back is declared in a trailer."""
+    tip, record = restoration.tip, restoration.record
+    with quarantine(repo) as view:
+        tree, judge = edited_tree(view, tip, restoration.files), Judge(view)
+        report = judge.change(tip, tree, record)
+        if meant := shortest(error for error in damage_in(report) if error.kind not in _NEVER_MEANT):
+            record = replace(record, allow=(*record.allow, *meant))
+            report = judge.change(tip, tree, record)
+        patch = view.git("-c", "core.quotePath=false", "diff-tree", "-p", "--no-ext-diff", "--no-textconv", tip, tree)
+    return replace(restoration, record=record, patch=patch, report=report)

@@ -1,0 +1,36 @@
+"""What a search of history answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from delegit.gate import Finding
+from delegit.git import Commit
+from delegit.history.ranges import Range
+from delegit.steps.record import Record
+
+
+@dataclass(frozen=True, slots=True)
+class Culprit:
+    """A commit, and those of its errors that are still there at the tip."""
+
+    commit: Commit
+    record: Record
+    findings: tuple[Finding, ...]
+    at_tip: tuple[Finding, ...]  # the same findings, with the path and line that their place has now
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    range: Range
+    culprits: tuple[Culprit, ...]  # oldest first
+    examined: int
+    unchecked: tuple[tuple[Commit, Finding], ...] = ()
+    limited: bool = False  # older commits were left out
+    text: Literal["lost", "present", "absent"] | None = None  # what became of the text that was looked for
+    holders: tuple[str, ...] = ()  # the files that hold that text at the tip
+
+    @property
+    def first_bad(self) -> str | None:
+        return self.culprits[0].commit.id if self.culprits else None

@@ -1,0 +1,78 @@
+"""Apply mends to files."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from delegit.formats.model import Document
+from delegit.formats.registry import read
+from delegit.gate import File, Policy, Report, Tree
+from delegit.repair.faults import without
+from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear
+from delegit.repair.planning import advance, damage_in
+from delegit.repair.saving import saved
+from delegit.repair.splicing import spliced
+from delegit.repair.step import Step
+
+
+class Mended(NamedTuple):
+    files: dict[str, File | None]  # to write, or to delete where None
+    blocked: list[Mend]  # each with its obstacle
+
+
+def repair(before: Tree, after: Tree, report: Report, policy: Policy | None = None) -> dict[str, File | None] | None:
+    """The files of a refused result that have to change so that only its damage is undone. Judge them again.
+
+    None where the damage cannot be separated from the edit.
+    """
+    policy, errors = policy or Policy(), damage_in(report)
+    if not errors or len(errors) < len(report.errors):
+        return None
+    result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
+    files, blocked = apply(result, advance(Step("the edit", before, after, policy, errors)), policy)
+    return None if blocked or not files else files
+
+
+def apply(files: Mapping[str, File], mends: Iterable[Mend], policy: Policy) -> Mended:
+    """`files` holds each path that a mend names, if it exists. Give the mends for older damage first."""
+    by_path: dict[str, list[Mend]] = defaultdict(list)
+    blocked: list[Mend] = []
+    for mend in mends:
+        if mend.buried:
+            mend = replace(
+                mend, obstacle=Obstacle(mend.buried[0], "lost the text around it, which has to come back first")
+            )
+        (blocked if mend.obstacle else by_path[mend.path]).append(mend)
+    changed: dict[str, File | None] = {}
+    for path, group in by_path.items():
+        file = files.get(path)
+        try:
+            if in_text := [mend for mend in group if not isinstance(mend, FileFault)]:
+                file = _mended(path, file, in_text, policy)
+            for fault in reversed([mend for mend in group if isinstance(mend, FileFault)]):
+                file = without(fault, file)
+        except Unclear as unclear:
+            blocked += [replace(mend, obstacle=Obstacle(mend.origin, str(unclear))) for mend in group]
+            continue
+        if file != files.get(path):
+            changed[path] = file
+    return Mended(changed, blocked)
+
+
+def _mended(path: str, file: File | None, mends: list[Loss | Alteration | Extra], policy: Policy) -> File:
+    rule = policy.rule_for(path)
+
+    def parsed(data: bytes, like: Document | None = None) -> Document | None:
+        return read(path, data, format=rule.format, record=rule.record, like=like)
+
+    doc = parsed(file.data) if file and not file.unread else None
+    if file is None or doc is None or doc.extracted or saved(doc.text, doc.storage, file.data) != file.data:
+        raise Unclear("damaged a file that cannot be written back as text")
+    data = saved(spliced(doc, mends), doc.storage, file.data)
+    result = parsed(data, doc)
+    if result is None or (result.errors and not doc.errors):
+        raise Unclear("left a file whose syntax would break if the damage alone were undone")
+    return replace(file, data=data)

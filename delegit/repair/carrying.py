@@ -1,0 +1,268 @@
+"""Carry mends through a later step, so that each still points at its damage, or is known to be needless."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cmp_to_key
+from typing import NamedTuple
+
+from delegit.formats.model import Role
+from delegit.formats.tokens import is_word, text_values
+from delegit.gate import Finding
+from delegit.gate.match import text_key
+from delegit.gate.nodes import Node
+from delegit.repair import adapting
+from delegit.repair.faults import lasts
+from delegit.repair.fields import fields, traits
+from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder
+from delegit.repair.placing import Order, Place, Siblings
+from delegit.repair.returning import BACK, Arrivals
+from delegit.repair.spans import Edit, cut
+from delegit.repair.step import Step
+
+_PARTLY_BACK = 0.3
+
+
+class _Healed(NamedTuple):
+    """Where a step undid earlier damage: a span of its base, or of its result."""
+
+    in_base: bool
+    path: str
+    start: int
+    end: int
+
+
+class Carrier:
+    """Takes the mends of a step's base to its result."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self._arrivals = Arrivals(step)
+        self._siblings: dict[Node, Siblings] = {}
+        self._edits: dict[tuple[Node, str | None], Edit] = {}
+        self._renames: dict[str, dict[str, str]] = {}
+        self._healed: list[_Healed] = []
+        self._healed_faults: set[tuple[str, str]] = set()
+        self._claimed: set[Node] = set()
+        self._sorted_by: dict[int, tuple[Order, Node]] = {}
+
+    def carry(self, mends: Iterable[Mend], fresh: Iterable[Mend] = ()) -> list[Mend]:
+        """The mends that are still needed. `fresh` ones, for the step's own damage, already stand in its result."""
+        ordered = sorted(mends, key=lambda mend: (mend.path, mend.start, mend.rank))
+        carried = [moved for mend in ordered if (moved := self._carried(mend)) is not None]
+        return [replace(mend, rank=rank) for rank, mend in enumerate(self._in_order(carried))] + list(fresh)
+
+    def is_healing(self, finding: Finding) -> bool:
+        """Whether what the gate took for damage only undoes earlier damage. Valid after `carry`."""
+        if not finding.patches:
+            return (finding.kind, finding.path or "") in self._healed_faults
+        return all(
+            any(
+                (path, True) == (patch.base_path, start <= patch.base_end and patch.base_start <= end)
+                if in_base
+                else (path, True) == (patch.path, start < patch.end and patch.start < end)
+                for in_base, path, start, end in self._healed
+            )
+            for patch in finding.patches
+        )
+
+    def _carried(self, mend: Mend) -> Mend | None:
+        step = self.step
+        if isinstance(mend, FileFault):
+            return self._fault(mend)
+        if mend.buried:
+            return self._dug_up(mend)
+        if (file := step.was.get(mend.path)) is None:
+            return mend
+        if file.path is not None and (root := step.old_roots.get(mend.path)) is None:
+            moved = replace(mend, path=file.path)
+            return moved if file.same_bytes else self._blocked(moved, "changed its file, which could not be read")
+        if (root := step.old_roots.get(mend.path)) is None:
+            return None
+        return self._loss(mend, root) if isinstance(mend, Loss) else self._text(mend, root)
+
+    def _blocked(self, mend: Mend, reason: str | None) -> Mend:
+        return mend if mend.obstacle or not reason else replace(mend, obstacle=Obstacle(self.step.name, reason))
+
+    def _fault(self, fault: FileFault) -> Mend | None:
+        step = self.step
+        path = step.successor(fault.path) if fault.path in step.was else fault.path
+        if path is not None and (file := step.now.get(path)) is None:
+            return fault
+        if path is not None and file is not None and file.new is not None:
+            if lasts(replace(fault, path=path), file.new, step.policy):
+                return replace(fault, path=path)
+            self._healed_faults.add((fault.finding.kind, path))
+        return None
+
+    def _siblings_of(self, parent: Node) -> Siblings:
+        if parent not in self._siblings:
+            self._siblings[parent] = Siblings(self.step, parent)
+        return self._siblings[parent]
+
+    def _loss(self, loss: Loss, root: Node) -> Mend | None:
+        parent, index = gap(root, loss)
+        siblings, is_new = self._siblings_of(parent), loss.origin == self.step.name
+        place = siblings.place(loss.lost, index)
+        share = 0.0 if is_new else self._returned(loss.lost, place)
+        if share >= BACK or (not is_new and siblings.filters_out(loss.lost)):
+            return None
+        if place is None:
+            return self._bury(loss, parent)
+        lost, doubt = loss.lost, place.doubt or ("brought a part of it back" if share >= _PARTLY_BACK else None)
+        try:
+            if pairs := adapting.edited_throughout(siblings, lost.unit.kind):
+                lost = adapting.like(lost, pairs)
+            else:
+                if loss.path not in self._renames:
+                    self._renames[loss.path] = adapting.renames(self.step, loss.path)
+                lost = adapting.renamed(lost, self._renames[loss.path])
+        except Unclear as unclear:
+            doubt = doubt or str(unclear)
+        at = _offset(place, parent, loss.start, self)
+        home = place.parent
+        moved = self._blocked(
+            replace(loss, lost=lost, path=home.doc.path, start=at, end=at, depth=depth(home), leads=not place.at), doubt
+        )
+        if place.order:
+            self._sorted_by[id(moved)] = place.order, loss.lost
+        return moved
+
+    def _returned(self, lost: Node, place: Place | None) -> float:
+        found = self._arrivals.find(lost, place.parent if place else None)
+        if found is not None and found not in self._claimed:
+            self._claimed.add(found)
+            self._healed.append(_Healed(False, found.doc.path, *found.span))
+            return 1.0
+        is_record = lost.role is not Role.GROUP and (lost.doc.family == "data" or lost.unit.table is not None)
+        return 0.0 if is_record or found else self._arrivals.share(lost.words)
+
+    def _in_order(self, mends: list[Mend]) -> list[Mend]:
+        """Lost units that a sort brings to one place are sorted among themselves too."""
+        sorted_in = [mend for mend in mends if id(mend) in self._sorted_by]
+
+        def compare(one: Mend, other: Mend) -> int:
+            (order, a), (same, b) = self._sorted_by[id(one)], self._sorted_by[id(other)]
+            here, there = (one.path, one.start), (other.path, other.start)
+            return (here > there) - (here < there) or (order.compare(traits(a), traits(b)) if order == same else 0)
+
+        return [mend for mend in mends if id(mend) not in self._sorted_by] + sorted(sorted_in, key=cmp_to_key(compare))
+
+    def _bury(self, mend: Loss | Alteration, node: Node) -> Mend | None:
+        """Its unit is gone. If that was meant, the damage went with it; if not, it waits for the unit's return."""
+        if not self.step.damaged(mend.path, *node.span):
+            return None
+        outer = [node for node in node.lineage() if self.step.twin(node) is None][-1]
+        start, end = (offset - outer.unit.start for offset in (mend.start, mend.end))
+        return replace(mend, start=start, end=end, buried=(self.step.name, outer.text))
+
+    def _dug_up(self, mend: Loss | Alteration | Extra) -> Mend | None:
+        assert mend.buried is not None
+        right = mend.lost.text if isinstance(mend, Loss) else _context(mend) if isinstance(mend, Alteration) else ""
+        old = self.step.old_roots.get(mend.path)
+        for path, root in self.step.new_roots.items():
+            if (at := root.doc.text.find(mend.buried[1])) >= 0:
+                return replace(mend, path=path, start=at + mend.start, end=at + mend.end, buried=None)
+            if right in root.doc.text and not (old and right in old.doc.text):
+                return None
+        return replace(mend, path=self.step.successor(mend.path) or mend.path) if mend.path in self.step.was else mend
+
+    def follow(self, node: Node, twin: Node, start: int, end: int) -> tuple[int, int, bool] | None:
+        """Where a span inside a unit is in its twin, and whether it is unchanged. None if its field was dropped."""
+        if node.text == twin.text:
+            return start + twin.unit.start - node.unit.start, end + twin.unit.start - node.unit.start, True
+        was, now, name = node.span, twin.span, None
+        if (old := fields(node)) and (new := fields(twin)):
+            name = next((name for name, (a, b) in old.items() if a <= start and end <= b), None)
+            if name is not None and name in new:
+                was, now = old[name], new[name]
+            elif name is not None and new.keys() < old.keys():
+                return None
+        if (node, name) not in self._edits:
+            self._edits[node, name] = Edit(node.doc.text, was, twin.doc.text, now)
+        return self._edits[node, name].follow(start, end)
+
+    def _text(self, mend: Alteration | Extra, root: Node) -> Mend | None:
+        step, here = self.step, _Healed(True, mend.path, mend.start, mend.end)
+        node = holder(root, mend.start, mend.end)
+        if isinstance(mend, Extra) and mend.finding.kind == "duplicated" and (copy := self._removed_copy(node)):
+            self._healed.append(_Healed(True, copy.doc.path, *copy.span))
+            return None
+        if step.twin(node) is None and node.is_bound and isinstance(mend, Alteration):
+            node = node.record
+        twin = step.twin(node)
+        if twin is None and isinstance(mend, Alteration) and (words := _words(mend.right)):
+            return None if self._arrivals.share(words) >= BACK else self._bury(mend, node)
+        followed = self.follow(node, twin, mend.start, mend.end) if twin else None
+        if twin is None or followed is None:
+            self._healed.append(here)
+            return None
+        start, end, intact = followed
+        moved, now = replace(mend, path=twin.doc.path, start=start, end=end), twin.doc.text[start:end]
+        if isinstance(mend, Extra):
+            if intact or node.span == (mend.start, mend.end):
+                return (
+                    moved
+                    if intact
+                    else self._blocked(replace(moved, start=twin.unit.start, end=twin.unit.end), "edited it")
+                )
+        elif not self._is_right_again(mend, now, twin, intact=intact):
+            converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
+            if intact:
+                return self._blocked(moved, f"converted it to {twin.doc.format}" if converted else None)
+            return self._overwritten(mend, moved, node, twin)
+        self._healed.append(here)
+        return None
+
+    def _is_right_again(self, mend: Alteration, now: str, twin: Node, *, intact: bool) -> bool:
+        if (
+            now == mend.right
+            or self._arrivals.share(_words(mend.right)) >= BACK > self._arrivals.share(_words(now)) - intact
+        ):
+            return True
+        right = "\0".join(["", *cut(mend.right), ""])
+        return not intact and (right in "\0".join(["", *cut(now), ""]) or not mend.right.strip())
+
+    def _overwritten(self, mend: Alteration, moved: Mend, node: Node, twin: Node) -> Mend | None:
+        """A wrong value that is set anew is no longer damage. One that is damaged again, or computed with, still is."""
+        if self.step.damaged(mend.path, mend.start, mend.end):
+            text = twin.doc.text[moved.start : moved.end]
+            lead, tail = (
+                0 if mend.right != mend.right.strip() else len(text) - len(rest)
+                for rest in (text.lstrip(), text.rstrip())
+            )
+            return replace(moved, start=moved.start + lead, end=max(moved.start + lead, moved.end - tail))
+        record = node.record
+        if record.parent and adapting.edited_throughout(self._siblings_of(record.parent), record.unit.kind):
+            return self._blocked(moved, "changed all such values, the wrong one too")
+        wrong = node.doc.text[mend.start : mend.end]
+        is_loss = len(_words(mend.right)) > 2 * len(_words(wrong))
+        return self._blocked(moved, "rewrote the text at its place") if is_loss else None
+
+    def _removed_copy(self, node: Node) -> Node | None:
+        """Either of two copies may be the one that goes."""
+        key = text_key(node.doc, node.unit)
+        gone = (change.before for change in self.step.changes if change.before and not change.after and change.whole)
+        copies = (other for other in gone if other not in self._claimed and text_key(other.doc, other.unit) == key)
+        if (copy := next(copies, None)) is not None:
+            self._claimed.add(copy)
+        return copy
+
+
+def _offset(place: Place, parent: Node, start: int, carrier: Carrier) -> int:
+    children = place.parent.unit.children
+    if children:
+        return children[place.at - 1].end if place.at else children[0].start
+    followed = carrier.follow(parent, place.parent, start, start)
+    return min(max(followed[0] if followed else 0, place.parent.unit.start), place.parent.unit.end)
+
+
+def _words(text: str) -> list[str]:
+    return [value for value in text_values(text) if is_word(value)]
+
+
+def _context(mend: Alteration) -> str:
+    """The lines that held the right text."""
+    text, (start, end) = mend.source.text, mend.was
+    return text[text.rfind("\n", 0, start) + 1 : end] + text[end:].partition("\n")[0]

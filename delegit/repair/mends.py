@@ -1,0 +1,108 @@
+"""A mend is the edit that undoes one piece of damage, in whichever version of a file it has been carried to."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from delegit.formats.model import Document, Span
+from delegit.gate import File, Finding
+from delegit.gate.nodes import Node
+
+
+class Obstacle(NamedTuple):
+    """Why a mend cannot be applied. `reason` goes on from the name of a step: "... rewrote the text around it"."""
+
+    step: str
+    reason: str
+
+
+class Unclear(Exception):
+    """A step leaves the place or the wording of a mend in doubt. The argument is an obstacle's reason."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Mend:
+    finding: Finding
+    origin: str  # the step that did the damage
+    path: str
+    start: int = 0
+    end: int = 0
+    rank: int = 0  # orders the mends that share a place
+    obstacle: Obstacle | None = None
+    buried: tuple[str, str] | None = None  # a step that lost the unit around it, and that text, which offsets count in
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loss(_Mend):
+    """A unit is missing from between two children of the unit that is `depth` levels below the root."""
+
+    lost: Node
+    depth: int
+    leads: bool = False  # it has no sibling before it, so `start` is not the end of one
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alteration(_Mend):
+    """The text from `start` to `end` should be `source.text[was]`."""
+
+    source: Document
+    was: Span
+
+    @property
+    def right(self) -> str:
+        return self.source.text[self.was[0] : self.was[1]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Extra(_Mend):
+    """A unit that should not be there: a copy, a placeholder, leaked text."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileFault(_Mend):
+    """Damage to a file as a whole: it is gone, or its line ends, encoding or mode changed."""
+
+    old: File | None
+    new: File | None  # what the step at fault made of it
+
+
+Mend = Loss | Alteration | Extra | FileFault
+
+
+def holder(root: Node, start: int, end: int) -> Node:
+    """The deepest unit that holds a whole span."""
+    around = root.at(start if end > start else max(0, start - 1)).lineage()
+    return next((node for node in around if node.unit.start <= start and end <= node.unit.end), root)
+
+
+def units_in(root: Node, start: int, end: int) -> Iterator[Node]:
+    """The outermost units that lie inside a span."""
+    children = root.unit.children
+    for index in range(bisect_left(children, start, key=lambda unit: unit.end), len(children)):
+        unit = children[index]
+        if unit.start >= end:
+            return
+        if start <= unit.start and unit.end <= end:
+            yield root.child(unit)
+        else:
+            yield from units_in(root.child(unit), start, end)
+
+
+def position(node: Node) -> int:
+    """A unit's index among its siblings."""
+    assert node.parent is not None
+    return bisect_left(node.parent.unit.children, node.unit.start, key=lambda unit: unit.start)
+
+
+def depth(node: Node) -> int:
+    return sum(1 for _ in node.lineage()) - 1
+
+
+def gap(root: Node, loss: Loss) -> tuple[Node, int]:
+    """The unit that a lost one belongs in, and the index that it would have there."""
+    around = list(root.at(loss.start if loss.leads else max(0, loss.start - 1)).lineage())[::-1]
+    parent = around[min(loss.depth, len(around) - 1)]
+    return parent, bisect_left(parent.unit.children, loss.start, key=lambda unit: unit.start)

@@ -1,0 +1,79 @@
+"""Whether a step brought lost content back."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from delegit.formats.model import Role
+from delegit.gate.changes import Kind
+from delegit.gate.nodes import Node
+from delegit.repair.fields import values
+from delegit.repair.step import Step
+
+BACK = 0.8
+"""The share of a passage that has to be there again."""
+
+_RUN = 3
+_TELLING = 6  # fewer words than this could turn up anywhere by chance
+
+
+def _runs(words: Sequence[str]) -> set[tuple[str, ...]]:
+    return set(zip(*(words[n:] for n in range(_RUN)), strict=False))
+
+
+class Arrivals:
+    """What is new in the result of a step."""
+
+    def __init__(self, step: Step) -> None:
+        self._step = step
+
+    @cached_property
+    def _units(self) -> list[Node]:
+        added = [change.after for change in self._step.changes if change.kind is Kind.ADDED and change.after]
+        for node in added:
+            if node.role is Role.GROUP:
+                added += [node.child(unit) for unit in node.unit.children if unit not in self._step.alignment.partner]
+        return list(dict.fromkeys(added))
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Node]]:
+        index: dict[str, list[Node]] = {}
+        for node in self._units:
+            for word in set(node.words) or ("",):
+                index.setdefault(word, []).append(node)
+        return index
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str | None], Node]:
+        return {(node.unit.kind, node.unit.name): node for node in self._units if node.unit.name is not None}
+
+    @cached_property
+    def _passages(self) -> set[tuple[str, ...]]:
+        return _runs([word for change in self._step.changes for word in change.new_words])
+
+    def share(self, words: Sequence[str]) -> float:
+        """How much of a passage is among the new text."""
+        runs = _runs(words)
+        return len(runs & self._passages) / len(runs) if len(words) >= _TELLING else 0.0
+
+    def find(self, lost: Node, home: Node | None) -> Node | None:
+        """The new unit that is the lost one: it has all its words, or its name. `home` is where it would stand."""
+        is_record = lost.role is Role.RECORD and (lost.doc.family == "data" or lost.unit.table is not None)
+        words = Counter(lost.words)
+        if named := values(lost):  # a row holds no keys, so a converted record is known by its values
+            words -= Counter(word for name in named for word in name.split() if lost.unit.table is None)
+        rarest = min(words or ("",), key=lambda word: len(self._by_word.get(word, ())))
+        for node in self._by_word.get(rarest, ()):
+            near = is_record or len(lost.words) >= _TELLING or node.parent is home
+            if near and words <= Counter(node.words) and len(node.words) <= 2 * len(lost.words) + 2 * len(named):
+                return node
+        namesake = self._by_name.get((lost.unit.kind, lost.unit.name))
+        if namesake and namesake.parent is home and lost.role is not Role.GROUP and _has_own_name(lost):
+            return namesake
+        return None
+
+
+def _has_own_name(node: Node) -> bool:
+    return node.parent is not None and sum(u.name == node.unit.name for u in node.parent.unit.children) == 1

@@ -1,0 +1,65 @@
+"""One change between two trees, as mends need to see it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from delegit.formats.model import Document, Span, Unit
+from delegit.gate import Finding, Policy, Tree
+from delegit.gate.changes import Change
+from delegit.gate.differences import differences
+from delegit.gate.match import align
+from delegit.gate.nodes import Node
+from delegit.gate.reading import touched_files
+
+
+class Step:
+    """`errors` are the gate's findings on it, which tell its own damage from the work that was meant."""
+
+    def __init__(self, name: str, before: Tree, after: Tree, policy: Policy, errors: Sequence[Finding] = ()) -> None:
+        self.name, self.policy, self.errors = name, policy, errors
+        touched = touched_files(before, after, policy)
+        self.was = {file.base_path: file for file in touched if file.base_path is not None}
+        self.now = {file.path: file for file in touched if file.path is not None}
+        self.alignment = align((f.before for f in touched if f.before), (f.after for f in touched if f.after))
+        self.old_roots = {root.doc.path: root for root in self.alignment.old_roots}
+        self.new_roots = {root.doc.path: root for root in self.alignment.new_roots}
+        self._lost: dict[str | None, list[Span]] = defaultdict(list)
+        self._made: dict[str | None, list[Span]] = defaultdict(list)
+        for patch in (patch for error in errors for patch in error.patches):
+            self._lost[patch.base_path].append((patch.base_start, patch.base_end))
+            self._made[patch.path].append((patch.start, patch.end))
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return differences(self.alignment)
+
+    @cached_property
+    def _counterparts(self) -> dict[Unit, tuple[Document, Unit]]:
+        return self.alignment.counterparts()
+
+    def twin(self, node: Node) -> Node | None:
+        """What a unit of the base became."""
+        if (matched := self.alignment.counterpart(node.unit)) is not None:
+            return matched
+        if (found := self._counterparts.get(node.unit)) is None:
+            return None
+        doc, unit = found
+        return next((n for n in self.new_roots[doc.path].at(unit.start).lineage() if n.unit is unit), None)
+
+    def successor(self, path: str) -> str | None:
+        """The path at which a changed file lives on, if it does."""
+        if (same := self.was[path].path) is not None:
+            return same
+        twin = self.twin(self.old_roots[path]) if path in self.old_roots else None
+        return twin.doc.path if twin else None
+
+    def damaged(self, path: str, start: int, end: int) -> bool:
+        """Whether the step's own damage touches a span of the base."""
+        return any(a <= end and start <= b if start == end else a < end and start < b for a, b in self._lost[path])
+
+    def is_debris(self, node: Node) -> bool:
+        """Whether a unit of the result is the step's own damage, such as a placeholder."""
+        return any(a <= node.unit.start and node.unit.end <= b for a, b in self._made[node.doc.path])
