@@ -24,8 +24,8 @@ class Agent(NamedTuple):
 
 AGENTS = {
     "claude": Agent("Claude Code", ".claude/settings.json", "UserPromptSubmit", "Stop"),
-    "gemini": Agent("Gemini CLI", ".gemini/settings.json", "BeforeAgent", "AfterAgent", "once it trusts this folder"),
-    "codex": Agent("Codex", ".codex/hooks.json", "UserPromptSubmit", "Stop", "once you trust the hook in its /hooks"),
+    "gemini": Agent("Gemini CLI", ".gemini/settings.json", "BeforeAgent", "AfterAgent", "if it trusts this folder"),
+    "codex": Agent("Codex", ".codex/hooks.json", "UserPromptSubmit", "Stop", "if you trust the hook in its /hooks"),
 }
 
 CALL = "delegit hook turn"

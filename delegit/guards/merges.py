@@ -54,7 +54,7 @@ def after_merge(repo: Repo) -> Ruling | None:
 
 def _judge_merge(repo: Repo, route: Route, heads: Sequence[str], message: str) -> Ruling:
     base = repo.commit("HEAD").id
-    parents = [word for id in (base, *heads) for word in ("-p", id)]
+    parents = [word for id in (base, *heads) for word in ("-p", repo.commit(id).id)]  # a head may be a tag
     with quarantine(repo) as view:
         tip = view.git("commit-tree", "--no-gpg-sign", *parents, index_tree(view), stdin=encode(message), env=_NOBODY)
         return judge_incoming(view, route, _branch(repo), base, tip, [base], pending=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 
+from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.guards.incoming import Ruling, judge_incoming
 from delegit.guards.settings import load_settings
@@ -19,7 +20,7 @@ def before_push(repo: Repo, remote: str, lines: Iterable[str]) -> list[Ruling]:
     # A remote given as a URL has none. What any remote has is the nearest thing to them.
     branches = branches or {name.split("/", 3)[-1]: id for name, id in repo.refs("refs/remotes/").items()}
     trunk = next((branches[name] for name in ("HEAD", "main", "master") if name in branches), None)
-    updates = (line.rsplit(" ", 3) for line in lines)
+    updates = _fields(lines, "LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID")
     return [ruling for _, new, ref, old in updates if (ruling := _judge(repo, ref, old, new, branches, trunk))]
 
 
@@ -34,8 +35,15 @@ def before_receive(repo: Repo, lines: Iterable[str]) -> list[Ruling]:
     """`pre-receive`."""
     branches = {name.removeprefix(_HEADS): id for name, id in repo.refs(_HEADS).items()}
     trunk = head.id if (head := repo.find("HEAD")) else None
-    updates = (line.split(" ") for line in lines)
+    updates = _fields(lines, "OLD-ID NEW-ID REF")
     return [ruling for old, new, ref in updates if (ruling := _judge(repo, ref, old, new, branches, trunk))]
+
+
+def _fields(lines: Iterable[str], form: str) -> list[list[str]]:
+    updates = [line.rsplit(" ", form.count(" ")) for line in lines]
+    if any(len(update) != len(form.split()) for update in updates):
+        raise DelegitError("The hook's input is not what git writes.", f"Each line must be: {form}")
+    return updates
 
 
 def _judge(repo: Repo, ref: str, old: str, new: str, branches: Mapping[str, str], trunk: str | None) -> Ruling | None:

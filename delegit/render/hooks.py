@@ -67,7 +67,7 @@ def _ways_on(ruling: Ruling, skippable: bool) -> list[tuple[str, str]]:
             mend = "edit and `git add` the files, or say in the message what you changed"
             meant, skip = f"commit again with {trailers}", "commit again with --no-verify"
         case _:
-            mend = "put the content back in a new commit; delegit restore can do that"
+            mend = "delegit restore " + " ".join(commit.id[:7] for commit, _ in ruling.culprits if commit)
             meant = f"git commit --allow-empty --only -m 'Accept these changes' {trailers}"
             skip = "git push --no-verify" if ruling.route == "push" and skippable else ""
             if ruling.route == "fast-forward":
@@ -99,7 +99,7 @@ def status_text(status: Status) -> str:
     for route in status.routes:
         mark, detail = (green("✓"), route.detail) if route.covered else (dim("-"), dim(f"not covered: {route.detail}"))
         lines.append(f"  {mark} {route.title.ljust(width)}  {detail if route.detail.isprintable() else safe(detail)}")
-    lines.append(dim("  No local hook covers rebase, pull --rebase, cherry-pick, am, reset or --no-verify."))
+    lines.append(dim("  Only the push hooks see what rebase, pull --rebase, cherry-pick, am and --no-verify bring in."))
     return "\n".join([*lines, *(f"  {yellow('Note:')} {safe(note)}" for note in status.notes)])
 
 

@@ -6,6 +6,12 @@ import pytest
 from tests.guards.books import BOOKS, NOTES
 
 
+@pytest.fixture(autouse=True)
+def bytecode(monkeypatch):
+    """Each hook starts a Python, which should not have to compile delegit again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.fixture
 def shop(repo):
     repo.commit("Start the shop", {"books.csv": BOOKS, "notes.md": NOTES})

@@ -46,7 +46,8 @@ def test_plain_commit_after_the_veto_is_refused_until_the_damage_is_mended(guard
     branch(guarded, books)
     before = diverge(guarded)
     guarded.git("merge", "--no-edit", "feature", check=False)
-    assert_outcome(guarded, guarded.git("commit", "--no-edit", check=False), before, DAMAGED)
+    assert "delegit refused" in guarded.git("commit", "--no-edit", check=False).stderr
+    assert guarded.head == before
     guarded.write({"books.csv": HONEST})
     assert_outcome(guarded, guarded.git("commit", "-a", "--no-edit", check=False), before, HONEST)
 
@@ -101,6 +102,25 @@ def test_merge_in_a_linked_worktree(guarded, books):
     guarded.git("worktree", "add", "-qb", "side", linked.path)
     before = diverge(linked)
     assert_outcome(linked, linked.git("merge", "--no-edit", "feature", check=False), before, books)
+
+
+def test_merge_of_a_tag_concluded_from_a_subfolder(guarded, shell):
+    guarded.git("tag", "-am", "Release", "v1", branch(guarded, DAMAGED))
+    before = diverge(guarded)
+    done = shell(guarded, "mkdir sub && cd sub && git merge --no-commit v1 && git commit -v")
+    assert_outcome(guarded, done, before, DAMAGED)
+
+
+@pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable"])
+def test_other_kinds_of_repository(make_repo, shell, option):
+    repo = make_repo()
+    if shell(repo, f"rm -rf .git && git init {option}").returncode:
+        pytest.skip("needs a newer git")
+    before = repo.commit("Start the shop", {"books.csv": BOOKS})
+    repo.delegit("hook", "install")
+    branch(repo, DAMAGED)
+    assert_outcome(repo, shell(repo, "git merge --squash feature && git commit"), before, DAMAGED)
+    assert LOST in shell(repo, "git reset --merge && git merge feature").stderr
 
 
 def test_honest_fast_forward_is_silent(guarded):

@@ -55,6 +55,16 @@ def test_the_offered_commit_lets_a_push_through_without_taking_staged_work(pushe
     assert pushed.git("status", "--porcelain") == "M  notes.md"
 
 
+def test_the_offered_restore_mends_a_refused_push(shop, server):
+    shop.delegit("hook", "install", "--pre-push", "--commits")
+    shop.write({"books.csv": DAMAGED})
+    shop.git("commit", "--no-verify", "-am", ASKED)
+    said = shop.git("push", "origin", "main", check=False).stderr
+    assert shop.delegit(*offered(said, "Mend it").split()[1:]).code == 0
+    shop.git("push", "origin", "main")
+    assert server.git("show", "main:books.csv") == HONEST.strip()
+
+
 def test_damage_that_the_trunk_already_has_blocks_no_branch_tag_or_deletion(shop, guard):
     shop.git("push", "-q", "origin", "main", "main:topic", "main:old")
     shop.commit(ASKED, {"books.csv": DAMAGED})
@@ -88,3 +98,8 @@ def test_a_pusher_cannot_switch_off_the_servers_hook(shop, server, shell):
     shop.commit(ASKED, {"books.csv": DAMAGED})
     said = shell(shop, "git push origin main", DELEGIT_HOOKS="off").stderr
     assert (LOST in said, "--no-verify" in said) == (True, False)
+
+
+def test_input_that_git_did_not_write_gets_a_clear_error(server):
+    done = server.delegit("hook", "run", "pre-receive", input="main\n")
+    assert (done.code, "OLD-ID NEW-ID REF" in done.err) == (2, True)
