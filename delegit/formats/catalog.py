@@ -65,7 +65,7 @@ _DATA = (
         "data.ini:read",
         ".ini .cfg .env .env.* .properties .editorconfig .gitconfig .gitmodules .npmrc .flake8 .pylintrc pylintrc"
         " .coveragerc .desktop .service .timer .socket .pls",
-        r"(?:[ \t]*+(?:[#;].*+)?\n)*+\[[^\]\n]++\]\s++(?:[#;].*+\s++)*+[\w.-]++ *+=",
+        r"(?>(?:[ \t]*+(?:[#;].*+)?\n)*)\[[^\]\n]++\]\s++(?>(?:[#;].*+\s++)*)[\w.-]++ *+=",
         line_based=True,
     ),
 )

@@ -58,7 +58,7 @@ def trim(text: str, start: int, end: int) -> Span:
 
 def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """The runs of lines between blank lines."""
-    for match in re.compile(r"\S.*(?:\n[^\S\n]*+\S.*)*+").finditer(text, start, len(text) if end is None else end):
+    for match in re.compile(r"\S.*(?>(?:\n[^\S\n]*+\S.*)*)").finditer(text, start, len(text) if end is None else end):
         yield match.start(), match.start() + len(match[0].rstrip())
 
 

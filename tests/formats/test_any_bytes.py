@@ -1,5 +1,7 @@
 """No bytes make a reader crash, and past a limit the generic reader stands in."""
 
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -71,3 +73,14 @@ def test_declared_entities_are_not_expanded():
     doc = read("a.xml", f'<!DOCTYPE a [<!ENTITY e0 "ha">{levels}]><a>&e9;</a>'.encode())
     assert doc.content.split()[-1] == "&e9;"
     assert not doc.errors
+
+
+def test_a_long_run_of_digits_is_one_syntax_error():
+    assert list(read("a.json", b"1" * 200_000 + b"x").errors) == [0]
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before 3.11.5, as on Debian 12, Python matches those wrongly. An atomic group does the same job."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    sources = Path(limits.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if possessive.search(path.read_text(encoding="utf-8"))] == []

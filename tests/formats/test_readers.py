@@ -39,6 +39,7 @@ def grid(doc):
             "prose",
         ),
         ("note.txt", "渡船在黎明前离开了。\n码头上没有人清点箱子。\n", "text", "prose"),
+        ("stops.txt", "stop_id, stop_name, stop_lat\n1, Quay, 51.5\n", "csv", "data"),
         ("requirements.txt", "click>=8\nrich\n", "generic", "data"),
         ("db.example", "$ORIGIN example.org.\nwww IN A 192.0.2.1\n", "zone", "data"),
         ("bin/tool", "#!/usr/bin/env python3\nprint(1)\n", "python", "code"),
@@ -112,6 +113,17 @@ def test_a_table_reads_the_same_however_it_is_written(path, text):
 )
 def test_a_header_is_told_from_a_first_row(text, columns):
     assert grid(load("a.csv", text))[0] == columns
+
+
+def test_a_first_row_stays_what_it_was_in_the_base():
+    headerless = load("a.csv", "tea,hot\ncoffee,hot\njuice,cold\nsoup,warm\n")
+    assert grid(load("a.csv", "juice,cold\ntea,hot\n", like=headerless))[0] == ()
+    headed = load("a.csv", "drink,hot\ntea,yes\n")
+    assert grid(load("a.csv", "drink,hot\ntea,hot\n", like=headed))[0] == ("drink", "hot")
+
+
+def test_points_group_thousands_where_commas_mark_decimals():
+    assert grid(load("a.csv", "price;n\n1.040,75;1.200\n"))[1] == [["1040.75", "1200"]]
 
 
 def test_a_quote_inside_a_cell_is_an_ordinary_character():

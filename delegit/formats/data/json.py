@@ -13,11 +13,12 @@ from delegit.formats.limits import check_depth, check_units, note_error
 from delegit.formats.model import FILLER, Parsed, Role, Unit, Unreadable
 
 _TOKEN = r"""(?x)\s*+(?:
-    ( "[^"\\\n]*+(?:\\[\s\S][^"\\\n]*+)*+" | (?<![\w\\])'[^'\\\n]*+(?:\\[\s\S][^'\\\n]*+)*+' | [\w$+.-]++ ) (\s*+:)?
+    ( "[^"\\\n]*+(?>(?:\\[\s\S][^"\\\n]*+)*)"
+    | (?<![\w\\])'[^'\\\n]*+(?>(?:\\[\s\S][^'\\\n]*+)*)' | [\w$+.-]++ ) (\s*+:)?
   | ([\[{]) | ([\]}]) | (,) | (//.*|/\*[\s\S]*?(?:\*/|\Z)) | (["'].*|\S) | \Z )"""
 _SCALAR, _KEY, _OPEN, _CLOSE, _COMMA, _COMMENT, _JUNK = range(1, 8)
-_LITERAL = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|NaN|-?Infinity"
-_JSON5_NUMBER = r"[-+]?(?:0[xX][\da-fA-F]+|(?:\d+\.?|\.\d)\d*+(?:[eE][-+]?\d+)?|Infinity)"
+_LITERAL = r"-?(?:0|[1-9]\d*+)(?:\.\d++)?(?:[eE][-+]?\d++)?|true|false|null|NaN|-?Infinity"
+_JSON5_NUMBER = r"[-+]?(?:0[xX][\da-fA-F]+|(?:\d++\.?|\.\d)\d*+(?:[eE][-+]?\d+)?|Infinity)"
 _COUNTERS = ("execution_count", "prompt_number", "id")
 
 

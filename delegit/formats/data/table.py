@@ -14,6 +14,7 @@ from delegit.formats.model import FILLER, Parsed, Role, Span, Table, Unit
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
 _VALUE = r"[-+$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?%?|\d+[-/.:]\d+[-/.:]\d[\d:TZ.+ -]*"
+_THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}+(?>(?:\.\d{3}){1,2})(?:,\d++)?(?![\w.])"  # 1.040,75 but not 192.168.100.200
 _MAX_TITLE_ROWS = 30
 
 
@@ -46,12 +47,15 @@ def read(text: str, base: str | None = None) -> Parsed:
             units.append(Unit("title", Role.HEADER, row.start, row.end))
     del rows[:titles], sample[:titles]
     if rows:
-        if sample and _is_header([row[:100] for row in sample]):
+        known = _was_header(text[rows[0].start : rows[0].end], base) if base else None
+        if sample and (_is_header([row[:100] for row in sample]) if known is None else known):
             rows[0].kind, rows[0].role, table.columns = "header", Role.HEADER, tuple(sample[0])
         units.append(Unit("table", Role.GROUP, rows[0].start, rows[-1].end, None, rows))
     decimal_comma = _has_decimal_commas(text, separator)
     if decimal_comma is None:
         decimal_comma = _has_decimal_commas(base, separator) if base else None
+    if decimal_comma and "." in content:
+        content = re.sub(_THOUSANDS, lambda number: number[0].replace(".", "").ljust(len(number[0])), content)
     return Parsed(units, content, errors, decimal_comma=separator == ";" if decimal_comma is None else decimal_comma)
 
 
@@ -60,13 +64,17 @@ def looks_like(text: str) -> bool:
     best = max(_dialects(text), key=_merit)
     first = text[:SAMPLE].lstrip("\n").partition("\n")[0]
     names = [name.strip('"') for name in first.split(best.separator)]
-    tidy = all(len(name) < 60 and not name.startswith((" ", "#")) for name in names) and all(names[1:])
-    return best.width == len(names) > 1 and best.share >= 0.9 and tidy and (best.width > 2 or " " not in first)
+    if best.width != len(names) or best.width < 2 or best.share < 0.9:
+        return False
+    if best.width == 2:
+        return all(names) and " " not in first
+    tight = all(0 < len(name) < 60 and name[0] not in " #" for name in names[1:-1])
+    return tight or all(name.strip().isidentifier() for name in names)
 
 
 def _quoted(separator: str) -> str:
     """A quoted cell. Elsewhere than around a whole cell, a quote is an ordinary character."""
-    return rf'{_opening(separator)}([^"]*+(?:""[^"]*+)*+)"(?= *+(?![^{separator}\n]))'
+    return rf'{_opening(separator)}([^"]*+(?>(?:""[^"]*+)*))"(?= *+(?![^{separator}\n]))'
 
 
 def _opening(separator: str) -> str:
@@ -153,6 +161,15 @@ def _count_titles(rows: list[list[str]]) -> int:
         if not comment and not (filled[index] == 1 < usual - (not row[0]) or filled[index] * 3 <= usual):
             return index
     return 0
+
+
+def _was_header(row: str, base: str) -> bool | None:
+    """A row that the base has is what it was there, however sorting or filtering changed the rows below it."""
+    sample = base[:SAMPLE]
+    tables = [unit for unit in read(sample).units if unit.kind == "table"]
+    if tables and sample[(first := tables[0].children[0]).start : first.end] == row:
+        return first.role is Role.HEADER
+    return False if tables and base.find(f"\n{row}\n", tables[0].start) >= 0 else None
 
 
 def _is_header(rows: list[list[str]]) -> bool:

@@ -12,7 +12,7 @@ from delegit.formats.limits import check_depth, check_units, note_error
 from delegit.formats.model import FILLER, Parsed, Role, Unit
 
 _MARKUP = r"""(?x)<(?:
-    (?P<tag>[^\W\d][\w:.-]*+) (?P<attributes>(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))*+) \s*+(?P<open>/?>)
+    (?P<tag>[^\W\d][\w:.-]*+) (?P<attributes>(?>(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'))*)) \s*+(?P<open>/?>)
   | /(?P<close>[\w:.-]++)\s*+>
   | (?P<comment>!--[\s\S]*?(?:-->|\Z))
   | (?P<cdata>!\[CDATA\[[\s\S]*?(?:\]\]>|\Z))

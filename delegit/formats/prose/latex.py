@@ -13,7 +13,7 @@ from delegit.formats.prose.outline import Outline
 
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection")
 _VERBATIM = r"verbatim\*?|Verbatim|lstlisting|minted|alltt|comment"
-_SECTION = re.compile(rf"\s*+\\({'|'.join(_LEVELS)})\*?(?:\[[^\]]*+\])?\{{((?:[^{{}}]++|\{{[^{{}}]*+\}})*+)")
+_SECTION = re.compile(rf"\s*+\\({'|'.join(_LEVELS)})\*?(?:\[[^\]]*+\])?\{{((?>(?:[^{{}}]++|\{{[^{{}}]*+\}})*))")
 _BEGIN = re.compile(r"\s*+\\begin\{([\w*]++)\}")
 _ITEM = re.compile(r"\s*+\\(?:bib)?item\b")
 _BOUNDARY = re.compile(r"\s*+\\(?:begin\{|end\{|(?:bib)?item\b)")

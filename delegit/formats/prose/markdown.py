@@ -14,7 +14,7 @@ from delegit.formats.prose.outline import Outline
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})[ \t]*$")
-_BREAK = re.compile(r" {0,3}([-*_])(?:[ \t]*+\1){2,}+[ \t]*$")
+_BREAK = re.compile(r" {0,3}([-*_])(?>(?:[ \t]*+\1){2,})[ \t]*$")
 _QUOTE = re.compile(r" {0,3}> ?")
 _DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]:(?:\s|$|<|http)")
 _INTERRUPTION = re.compile(r" {0,3}(?:>|<!--|(?:[-*+]|1[.)])[ \t]+\S)")
@@ -46,7 +46,7 @@ class _Markdown(BlockReader):
         if end is None:
             return None
         unit = spanning("front matter", Role.HEADER, lines[: end + 1])
-        keys = re.compile(r"(?m)^([\w.-]++) *+[:=].*(?:\n[ \t-].*)*+").finditer(self.text, 0, lines[end].start - 1)
+        keys = re.compile(r"(?m)^([\w.-]++) *+[:=].*(?>(?:\n[ \t-].*)*)").finditer(self.text, 0, lines[end].start - 1)
         unit.children = [Unit("key", Role.FIELD, *trim(self.text, *key.span()), key[1]) for key in keys]
         for line in lines[0], lines[end]:
             self.content.blank(line.start, line.end)

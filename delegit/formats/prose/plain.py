@@ -18,7 +18,7 @@ _CHAPTER = r"\s*+(?:(?:CHAPTER|Chapter|PART|BOOK|ACT) (?:\d+|[IVXLC]+)\b(?:[.:].
 
 def read(text: str, base: str | None = None) -> Parsed:
     reader = _Plain(text)
-    reader.unwrapped = _is_unwrapped(text) and (not base or _is_unwrapped(base))
+    reader.unwrapped = _is_unwrapped(base, 0.6) and _is_unwrapped(text, 0.3) if base else _is_unwrapped(text, 0.6)
     return reader.parse(lines_of(text))
 
 
@@ -33,10 +33,10 @@ def looks_like(text: str) -> bool:
     return words > len(chunks) * 0.7 and len(chunks) > lines * 4 and bool(re.search(r"[.!?।؟](?:\s|$)", sample))
 
 
-def _is_unwrapped(text: str) -> bool:
+def _is_unwrapped(text: str, share: float) -> bool:
     """Whether lines that have another right below them tend to end a sentence, as wrapped lines do not."""
     ends = re.findall(r"(\S)[^\S\n]*+\n(?=[^\S\n]*+\S)", text[:SAMPLE])
-    return sum(end in _SENTENCE_ENDS for end in ends) >= len(ends) * 0.6 and len(ends) > 1
+    return sum(end in _SENTENCE_ENDS for end in ends) >= len(ends) * share and len(ends) > 1
 
 
 class _Plain(BlockReader):

@@ -11,9 +11,9 @@ from delegit.formats.prose.blocks import BlockReader, Lines, Rule, dedent, inden
 from delegit.formats.prose.outline import Outline
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1{2,}+\s*+$")
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]++\| +)?([\w.+-]++(?::[\w.+-]++)*+)::(.*)")
+_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]++\| +)?([\w.+-]++(?>(?::[\w.+-]++)*))::(.*)")
 _TARGET = re.compile(r"\.\. +(?:_([^:]*+):|\[([^\]]++)\])")
-_BORDER = re.compile(r"\+[-=][-=+]*+\s*+$|=++(?: ++=++)++\s*+$")
+_BORDER = re.compile(r"\+[-=][-=+]*+\s*+$|=++(?>(?: ++=++)+)\s*+$")
 _CODE = ("code", "code-block", "sourcecode", "doctest", "testcode", "ipython", "math", "raw", "parsed-literal")
 
 

@@ -27,7 +27,7 @@ _LEDGER = Layout(
     sniff=rf"(?:.*\n){{0,40}}?{_DATE}[ =].*\n[ \t]++[\[(]?[^\W\d][\w ]*+:[^\W\d]",
 )
 
-_BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\}?)*+\}?)*+\}?"
+_BRACED = r"\{(?>(?:[^{}]|\{(?>(?:[^{}]|\{[^{}]*+\}?)*)\}?)*)\}?"
 _BIBTEX = Layout(
     "bibtex",
     ".bib .bibtex",
@@ -36,10 +36,10 @@ _BIBTEX = Layout(
         header(r"@(?i:string|preamble)\b" + until(r"[ \t]*+[@%]|\n")),
         Rule(
             "entry",
-            r"@\w++\s*+[{(].*+(?:\n(?![ \t]*+(?:@\w++\s*+[{(]|[})][ \t]*+$)|\n{1,3}%).*+)*+(?:\n[ \t]*+[})])?",
+            r"@\w++\s*+[{(].*+(?>(?:\n(?![ \t]*+(?:@\w++\s*+[{(]|[})][ \t]*+$)|\n{1,3}%).*+)*)(?:\n[ \t]*+[})])?",
             r"[{(]\s*([^,\s]+)",
             inner=(
-                field("field", rf'(?<![\w-])[\w-]++\s*+=\s*+(?:{_BRACED}|"[^"]*+"|[^,{{}}"\n]++)*+', r"\A([\w-]+)"),
+                field("field", rf'(?<![\w-])[\w-]++\s*+=\s*+(?>(?:{_BRACED}|"[^"]*+"|[^,{{}}"\n]++)*)', r"\A([\w-]+)"),
             ),
         ),
     ),
@@ -48,7 +48,7 @@ _BIBTEX = Layout(
     braces=True,
 )
 
-_PROPERTY = r"^(?!BEGIN:|END:)[\w.-]++[:;].*+(?:\n[ \t].*+)*+"
+_PROPERTY = r"^(?!BEGIN:|END:)[\w.-]++[:;].*+(?>(?:\n[ \t].*+)*)"
 _PROPERTIES = (field("property", _PROPERTY, r"\A([\w.-]+)"),)
 _UNFOLD = ((r"\n[ \t]", ""), (r"\\[nN]", "\n"), (r"\\,", ","), (r"\\;", ";"))
 
@@ -83,7 +83,7 @@ _GEDCOM = Layout(
             "record",
             r"^[ \t]*+0 " + until(r"[ \t]*+0 "),
             (r"\A0 @([^@\n]+)@", r"^[ \t]*1 (?:NAME|TITL) ([^/\n]*)/?([^/\n]*)"),
-            inner=(field("field", r"^[ \t]*+1 .*+(?:\n[ \t]*+[2-9] .*+)*+", r"\A1 (\S+)"),),
+            inner=(field("field", r"^[ \t]*+1 .*+(?>(?:\n[ \t]*+[2-9] .*+)*)", r"\A1 (\S+)"),),
         ),
     ),
     sniff=r"\s*+0 HEAD",
@@ -96,7 +96,7 @@ _PGN = Layout(
     (
         Rule(
             "game",
-            rf"^{_PGN_TAG}(?:\n\n?(?!\[Event ){_PGN_TAG})*+" + until(_PGN_TAG),
+            rf"^{_PGN_TAG}(?>(?:\n\n?(?!\[Event ){_PGN_TAG})*)" + until(_PGN_TAG),
             (r'^\[White "(.*)"', r'^\[Black "(.*)"', r'^\[Date "(\d.*)"'),
             inner=(field("tag", f"^{_PGN_TAG}", r"\[(\w+)"), Rule("comment", r"\{[^{}]*+\}", role=Role.COMMENT)),
             ends=r"1-0|0-1|1/2-1/2|\*|\}",
@@ -106,9 +106,9 @@ _PGN = Layout(
     blank=(r'^(\[)\w++ (").*("\])', "[{}]"),
 )
 
-_PO_NOTES = r"^(?:#.*+\n)*+"
-_PO_LINES = r'(?:\n[ \t]*+(?:"|msgid_plural|msgstr).*+)*+'
-_PO_COMMENT = Rule("comment", r"^#(?![:,]).*+(?:\n#(?![:,]).*+)*+", role=Role.COMMENT)
+_PO_NOTES = r"^(?>(?:#.*+\n)*)"
+_PO_LINES = r'(?>(?:\n[ \t]*+(?:"|msgid_plural|msgstr).*+)*)'
+_PO_COMMENT = Rule("comment", r"^#(?![:,]).*+(?>(?:\n#(?![:,]).*+)*)", role=Role.COMMENT)
 _GETTEXT = Layout(
     "gettext",
     ".po .pot",
@@ -116,18 +116,18 @@ _GETTEXT = Layout(
         Rule("header", rf'{_PO_NOTES}msgid ""(?=\nmsgstr){_PO_LINES}', role=Role.HEADER, inner=(_PO_COMMENT,)),
         Rule(
             "message",
-            rf'{_PO_NOTES}(?:msgctxt .*+(?:\n".*+)*+(?:\nmsgid .*+)?|msgid .*+){_PO_LINES}',
+            rf'{_PO_NOTES}(?:msgctxt .*+(?>(?:\n".*+)*)(?:\nmsgid .*+)?|msgid .*+){_PO_LINES}',
             (r'^msgctxt "(.*)"', r'^msgid (?:""\n)?"(.*)"'),
             inner=(_PO_COMMENT,),
             ends='"',
         ),
-        Rule("comment", r"^#.*+(?:\n#.*+)*+", role=Role.COMMENT),
+        Rule("comment", r"^#.*+(?>(?:\n#.*+)*)", role=Role.COMMENT),
     ),
     blank=(r"^#:.*+|^#[.~|,]?", r'^msg[\w\[\]]++ (")', r'"[ \t]*+$(?!\n")'),
     replace=((r'"\n"', ""), (r"\\n", "\n"), (r"\\t", "\t"), (r'\\"(?!$)', '"')),
 )
 
-_ZONE_TEXT = rf'(?:[^\n;"(]++|{STRING}|;.*+|\((?:[^);"]++|{STRING}|;.*+)*+\)?)++'
+_ZONE_TEXT = rf'(?>(?:[^\n;"(]++|{STRING}|;.*+|\((?>(?:[^);"]++|{STRING}|;.*+)*)\)?)+)'
 _ZONE = Layout(
     "zone",
     ".zone",
@@ -139,20 +139,20 @@ _ZONE = Layout(
     ),
     comment=";",
     inline=True,
-    sniff=r"(?:[ \t]*+(?:;.*+)?\n)*+"
+    sniff=r"(?>(?:[ \t]*+(?:;.*+)?\n)*)"
     r"(?:\$(?:ORIGIN|TTL)\s|\S*+[ \t]++(?:\d\w*+[ \t]++)?IN[ \t]++(?:SOA|NS|A|MX|CNAME)\s)",
 )
 
 
 def _interchange(name: str, files: str, sniff: str, rest: str, item: str, after: str) -> Layout:
     """Segments, of which a line item takes those up to the next item or the summary."""
-    line_item = Rule("line item", rf"(?:{item}){rest}(?:\s*+(?!{item}|{after})[A-Z]{rest})*+", r"\A\w+[+*](\w+)")
+    line_item = Rule("line item", rf"(?:{item}){rest}(?>(?:\s*+(?!{item}|{after})[A-Z]{rest})*)", r"\A\w+[+*](\w+)")
     segment = Rule("segment", rf"UNA.{{6}}|[A-Z][A-Z\d]{{1,2}}(?=[+*']){rest}", r"\A([A-Z\d]{2,3})")
     return Layout(name, files, (line_item, segment), ordered=True, sniff=sniff)
 
 
 _EDIFACT = _interchange(
-    "edifact", ".edifact", r"\s*+UN(?:A[^\w\s]|[BH]\+)", r"(?:[^'?]++|\?[\s\S])*+'?", r"LIN\+", "UN[STZEH]"
+    "edifact", ".edifact", r"\s*+UN(?:A[^\w\s]|[BH]\+)", r"(?>(?:[^'?]++|\?[\s\S])*)'?", r"LIN\+", "UN[STZEH]"
 )
 _X12 = _interchange("x12", ".x12", r"\s*+ISA\*", r"[^~\n]*+~?", r"(?:PO1|IT1|LIN|HL|CLM)\*", r"(?:CTT|TDS|SE|GE)\*")
 
@@ -160,10 +160,10 @@ _ADIF = Layout(
     "adif",
     ".adi .adif",
     (
-        header(r"\A(?i:(?:[^<]++|<(?!eo[hr]>))*+<eoh>)"),
+        header(r"\A(?i:(?>(?:[^<]++|<(?!eo[hr]>))*)<eoh>)"),
         Rule(
             "contact",
-            r"<\w++:\d(?i:(?:[^<]++|<(?!eor>))*+(?:<eor>)?)",
+            r"<\w++:\d(?i:(?>(?:[^<]++|<(?!eor>))*)(?:<eor>)?)",
             (r"(?i)<call:[^>]*>([^<]*)", r"(?i)<qso_date:[^>]*>([^<]*)"),
             inner=(field("field", r"<\w++:\d[^<]*+", r"<(\w+)"),),
             ends="(?i:<eor>)",
@@ -191,7 +191,9 @@ _M3U = Layout(
     "m3u",
     ".m3u .m3u8",
     (
-        Rule("track", r"^#EXT(?:INF|-X-STREAM-INF).*+(?:\n++#(?!EXTINF).*+)*+(?:\n++[^#\n].*+)?", r'\A.*,([^",\n]*)$'),
+        Rule(
+            "track", r"^#EXT(?:INF|-X-STREAM-INF).*+(?>(?:\n++#(?!EXTINF).*+)*)(?:\n++[^#\n].*+)?", r'\A.*,([^",\n]*)$'
+        ),
         header(r"^#(?:EXT|PLAYLIST).*+"),
         Rule("track", r"^[^#\n].*+"),
     ),
@@ -203,7 +205,7 @@ _CONLLU = Layout(
     "conllu",
     ".conllu .conll .conllup",
     (Rule("sentence", BLOCK, r"^# ?sent_id ?= ?(.*)"),),
-    sniff=r"(?:#.*+\n)*+1(?:-\d)?(?:\t[^\t\n]++){9}$",
+    sniff=r"(?>(?:#.*+\n)*)1(?:-\d)?(?:\t[^\t\n]++){9}$",
 )
 
 LAYOUTS = (

@@ -1,7 +1,8 @@
 """The terms in which a record format is described.
 
-Every pattern is multi-line, and must take time in step with what it consumes: write a short opening, then
-possessive repeats, and leave the terminator optional. `ends` then reports a missing terminator as a syntax error.
+Every pattern is multi-line, and must take time in step with what it consumes: write a short opening, then repeats
+that give nothing back, and leave the terminator optional. `ends` then reports a missing terminator as a syntax error.
+Repeat a group inside an atomic one, `(?>(?:...)*)`: before Python 3.11.5, a possessive group can match wrongly.
 """
 
 from __future__ import annotations
@@ -38,10 +39,10 @@ class Layout(NamedTuple):
     braces: bool = False  # whether { and } must balance
 
 
-STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-LONG_STRING = r'"(?:[^"\\]|\\[\s\S])*+"?'  # may span lines
-BLOCK = r"\S.*+(?:\n[^\S\n]*+\S.*+)*+"
-INDENTED = r"(?:\n[ \t]++\S.*+)*+"
+STRING = r'"(?>(?:[^"\\\n]|\\.)*)"?'
+LONG_STRING = r'"(?>(?:[^"\\]|\\[\s\S])*)"?'  # may span lines
+BLOCK = r"\S.*+(?>(?:\n[^\S\n]*+\S.*+)*)"
+INDENTED = r"(?>(?:\n[ \t]++\S.*+)*)"
 FIRST_WORD = r"\A(\S+)"
 LINE = Rule("line", r"\S.*+")
 BRACKET_LINE = Rule("", r"[{}<>][{}<>; \t]*+$")
@@ -50,7 +51,7 @@ C_COMMENT = Rule("comment", r"/\*[\s\S]*?(?:\*/|\Z)", role=Role.COMMENT)
 
 def until(stop: str) -> str:
     """The rest of a line, and the lines after it up to one that begins with `stop`."""
-    return rf".*+(?:\n(?!{stop}).*+)*+"
+    return rf".*+(?>(?:\n(?!{stop}).*+)*)"
 
 
 def header(pattern: str) -> Rule:

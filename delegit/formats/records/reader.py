@@ -79,7 +79,7 @@ class _Cutter:
         self.own_line: tuple[Rule, ...] = ()
         self.trailing: tuple[Rule, ...] = ()
         if layout.comment:
-            run = rf"^[ \t]*+{marker}.*+(?:\n[ \t]*+{marker}.*+)*+"
+            run = rf"^[ \t]*+{marker}.*+(?>(?:\n[ \t]*+{marker}.*+)*)"
             self.own_line = (Rule("comment", run, role=Role.COMMENT),)
         if layout.inline:
             self.trailing = (Rule("", STRING), Rule("comment", rf"{marker}.*+", role=Role.COMMENT))
@@ -131,6 +131,6 @@ class _Cutter:
 
     def _blank_markers(self, rule: Rule, start: int, end: int) -> None:
         to_line_end = rule in self.own_line or rule in self.trailing
-        marks = rf"^[ \t]*+(?:{self.layout.comment})++" if to_line_end else _COMMENT_MARKS
+        marks = rf"^[ \t]*+(?>(?:{self.layout.comment})+)" if to_line_end else _COMMENT_MARKS
         for mark in re.finditer(marks, self.text[start:end], re.MULTILINE):
             self.content.blank(start + mark.start(), start + mark.end())

@@ -20,10 +20,10 @@ _CIF_KEYWORD = r"[ \t]*+(?:_|loop_|data_|save_)"
 _CIF_ITEMS = (
     Rule(
         "loop",
-        rf"loop_.*+(?:\n[ \t]*+_.*+)*+(?:\n++(?:{_CIF_TEXT}|(?!{_CIF_KEYWORD}|#).++))*+",
+        rf"loop_.*+(?>(?:\n[ \t]*+_.*+)*)(?>(?:\n++(?:{_CIF_TEXT}|(?!{_CIF_KEYWORD}|#).++))*)",
         r"\s(_\S+)",
         Role.GROUP,
-        (header(r"^[ \t]*+_.*+(?:\n[ \t]*+_.*+)*+"), Rule("row", rf"^{_CIF_TEXT}|\S.*+")),
+        (header(r"^[ \t]*+_.*+(?>(?:\n[ \t]*+_.*+)*)"), Rule("row", rf"^{_CIF_TEXT}|\S.*+")),
     ),
     field("item", rf"_\S++(?:[ \t]*+\n(?:{_CIF_TEXT}|(?!{_CIF_KEYWORD}|#).*+)|.*+)", FIRST_WORD),
 )
@@ -51,7 +51,7 @@ _SDF = Layout(
             r"\A(.*)",
             Rule("atom", r"^ *+-?\d++\.\d{4}.*+"),
             Rule("bond", r"^[ \d]{9,21}$"),
-            field("field", r"^>.*+(?:\n(?!\$\$\$\$).++)*+", "<(.*)>"),
+            field("field", r"^>.*+(?>(?:\n(?!\$\$\$\$).++)*)", "<(.*)>"),
             ends=r"\$\$\$\$|M  END",
         ),
     ),
@@ -79,15 +79,15 @@ _METAR = Layout(
     (
         Rule(
             "report",
-            rf"(?:^\d{{4}}/\d\d/\d\d \d\d:\d\d\n)?{_STATION}[^=\n]*+(?:\n(?![ \t]*+{_STATION})[ \t]++[^=\n]++)*+"
-            rf"(?:(?:\n(?![ \t]*+{_STATION})[^=\n]++){{0,8}}+=)?",
+            rf"(?:^\d{{4}}/\d\d/\d\d \d\d:\d\d\n)?{_STATION}[^=\n]*+(?>(?:\n(?![ \t]*+{_STATION})[ \t]++[^=\n]++)*)"
+            rf"(?:(?>(?:\n(?![ \t]*+{_STATION})[^=\n]++){{0,8}})=)?",
             r"(\w{4} \d{6}Z)",
         ),
     ),
     sniff=rf"(?:.*+\n){{0,12}}?{_STATION} ",
 )
 
-_SPICE_REST = r".*+(?:(?:\n\*.*+)*+\n[ \t]*+\+.*+)*+"
+_SPICE_REST = r".*+(?>(?:(?>(?:\n\*.*+)*)\n[ \t]*+\+.*+)*)"
 _SPICE_CARDS = (
     Rule("directive", rf"\.{_SPICE_REST}", r"(?i)\A(\.(?:model|param|meas\w*) +\w+|\S+)"),
     Rule("element", rf"[A-Za-z]{_SPICE_REST}", FIRST_WORD),
@@ -119,7 +119,7 @@ _QASM = Layout(
         header(r"(?:OPENQASM|include)\b[^;\n]*+;?"),
         group(
             "gate",
-            r"(?:gate|def)\s[^{}]*+(?:\{(?:[^{}]++|\{[^{}]*+\}?)*+\}?)?",
+            r"(?:gate|def)\s[^{}]*+(?:\{(?>(?:[^{}]++|\{[^{}]*+\}?)*)\}?)?",
             r"\s(\w+)",
             BRACKET_LINE,
             _QASM_STATEMENT,
@@ -131,7 +131,7 @@ _QASM = Layout(
     comment="//",
     inline=True,
     ordered=True,
-    sniff=r"(?:[ \t]*+(?://.*+)?\n)*+OPENQASM ",
+    sniff=r"(?>(?:[ \t]*+(?://.*+)?\n)*)OPENQASM ",
     braces=True,
 )
 
@@ -149,7 +149,9 @@ _OBJ = Layout(
     ordered=True,
 )
 
-_DOT_REST = rf'(?:[^;{{}}\n"\[]++|{LONG_STRING}|\[(?:[^\]"]++|{LONG_STRING})*+\]?|(?<=-[>-] )\{{[^{{}}\n]*+\}}?)++;?'
+_DOT_REST = (
+    rf'(?>(?:[^;{{}}\n"\[]++|{LONG_STRING}|\[(?>(?:[^\]"]++|{LONG_STRING})*)\]?|(?<=-[>-] )\{{[^{{}}\n]*+\}}?)+);?'
+)
 _DOT_ID = rf"(?:[\w.:]++|{STRING})"
 _DOT = Layout(
     "dot",

@@ -6,7 +6,7 @@ from delegit.formats.records.layout import BLOCK, BRACKET_LINE, Layout, Rule, gr
 _TIMING = r"[\d:.,]++[ \t]*+-->"
 _CUE = Rule(
     "subtitle",
-    rf"^(?:(?!{_TIMING}).++\n)?{_TIMING}.*+(?:\n(?!(?:\d++ *+\n)?{_TIMING})[^\S\n]*+\S.*+)*+",
+    rf"^(?:(?!{_TIMING}).++\n)?{_TIMING}.*+(?>(?:\n(?!(?:\d++ *+\n)?{_TIMING})[^\S\n]*+\S.*+)*)",
     r"(\d[\d:]+)[.,]\d+ *-->",
 )
 _SRT = Layout(
@@ -32,7 +32,7 @@ _WEBVTT = _SRT._replace(
 
 _ABC_LINES = (
     Rule("lyrics", r"^[wW]:.*+"),
-    Rule("field", r"^[A-Za-z]:.*+(?:\n\+:.*+)*+", r"\A(.)", Role.FIELD),
+    Rule("field", r"^[A-Za-z]:.*+(?>(?:\n\+:.*+)*)", r"\A(.)", Role.FIELD),
     Rule("directive", r"^%%.*+"),
 )
 _ABC = Layout(
@@ -78,7 +78,7 @@ _FOUNTAIN = Layout(
 _HEREDOC = r"(?=.*<<-?['\"]?EO[FT])" + until(r"[ \t]*+EO[FT]$") + r"(?:\n.*+)?"
 _INSTRUCTION = Rule(
     "instruction",
-    rf"(?=\S)(?:{_HEREDOC}|(?:.*\\[ \t]*+\n(?:[ \t]*+(?:#.*+)?\n)*+)*+.*+)",
+    rf"(?=\S)(?:{_HEREDOC}|(?>(?:.*\\[ \t]*+\n(?>(?:[ \t]*+(?:#.*+)?\n)*))*).*+)",
     r"\A((?:ENV|ARG|LABEL) +[\w.-]+|\w+)",
 )
 _DOCKERFILE = Layout(
