@@ -41,9 +41,13 @@ def status(repo: Repo, paths: Collection[str] = ()) -> dict[str, str]:
 
     Given paths, the answer may hold others as well.
     """
-    narrowed = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    return {entry[3:]: entry[:2] for entry in repo.records("status", *options, "--", *narrowed)}
+    return {entry[3:]: entry[:2] for entry in repo.records("status", *options, "--", *pathspecs(paths))}
+
+
+def pathspecs(paths: Collection[str]) -> list[str]:
+    """Arguments that narrow a command to these paths. None at all where they are too many to be of help."""
+    return [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHSPECS else []
 
 
 def in_the_way(repo: Repo, paths: Collection[str]) -> list[str]:

@@ -14,6 +14,8 @@ _SETTINGS = {
     "commit.gpgSign": "false",
     "core.autocrlf": "false",
     "core.hooksPath": ".git/hooks",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
 }
 
 

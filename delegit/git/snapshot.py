@@ -14,7 +14,7 @@ from delegit.gate.inputs import SUBMODULE, File
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo
 
-_PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
+PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
 
 
 @contextmanager
@@ -33,7 +33,7 @@ def index_tree(repo: Repo) -> str:
     """The id of a tree that holds what is staged."""
     with _index(repo, copy=True) as env:
         try:
-            return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+            return repo.git(*PRIVATE, "write-tree", "--missing-ok", env=env)
         except GitError:
             if repo.git("ls-files", "--unmerged"):
                 raise DelegitError("Some files have unresolved conflicts.", "Resolve and `git add` them.") from None
@@ -44,12 +44,12 @@ def worktree_tree(repo: Repo) -> str:
     """The id of a tree that holds the work tree, untracked files too, as `git add -A` would store it."""
     with _index(repo, copy=True) as env:
         stage_all(repo, env)
-        return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+        return repo.git(*PRIVATE, "write-tree", "--missing-ok", env=env)
 
 
 def stage_all(repo: Repo, env: Mapping[str, str] | None = None) -> None:
     """`git add -A`, passing over a nested repository without commits but never over a file."""
-    args = (*_PRIVATE, "add", "--all", "--sparse", "--ignore-errors", "--no-warn-embedded-repo")
+    args = (*PRIVATE, "add", "--all", "--sparse", "--ignore-errors", "--no-warn-embedded-repo")
     done = repo.attempt(*args, env=env)
     if done.returncode:
         left = repo.records("ls-files", "-z", "--modified", "--others", "--exclude-standard", env=env)
@@ -66,13 +66,13 @@ def edited_tree(repo: Repo, base: str | None, files: Mapping[str, File | None]) 
         for path, file in files.items()
     )
     with _index(repo, copy=False) as env:
-        repo.git(*_PRIVATE, "read-tree", "--no-sparse-checkout", repo.tree(base), env=env)
-        repo.git(*_PRIVATE, "update-index", "-z", "--index-info", stdin=encode("".join(entries)), env=env)
-        return repo.git(*_PRIVATE, "write-tree", "--missing-ok", env=env)
+        repo.git(*PRIVATE, "read-tree", "--no-sparse-checkout", repo.tree(base), env=env)
+        repo.git(*PRIVATE, "update-index", "-z", "--index-info", stdin=encode("".join(entries)), env=env)
+        return repo.git(*PRIVATE, "write-tree", "--missing-ok", env=env)
 
 
 def loose_commit(repo: Repo, parent: str, tree: str, message: str) -> str:
-    """A commit that is not meant for a branch, so no hook runs and it is not signed."""
+    """A commit on no branch. No hook runs and it is not signed."""
     args = ("-c", "i18n.commitEncoding=UTF-8", "commit-tree", "--no-gpg-sign", "-p", parent, tree)
     return repo.git(*args, stdin=message.encode(errors="replace"))
 

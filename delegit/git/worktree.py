@@ -7,17 +7,17 @@ import re
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from delegit.errors import DelegitError
 from delegit.gate.inputs import SUBMODULE
-from delegit.git.checkout import UNFINISHED
+from delegit.git.checkout import UNFINISHED, pathspecs, status
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo
-from delegit.git.snapshot import stage_all
+from delegit.git.snapshot import PRIVATE, stage_all
 from delegit.git.writer import NO_HOOKS, Writer
 
 _NAME = r"delegit-[0-9a-f]{16}"
@@ -42,7 +42,7 @@ class Worktree:
         self.repo = Repo.open(self.path)
         self._branch: str | None = None
         self._base = start
-        self._hooks = ("-c", f"core.hooksPath={owner.git_path('hooks')}")  # a relative path would mean another folder
+        self._hooks = owner.git_path("hooks")  # a relative core.hooksPath would mean another folder here
 
     def _reuse(self) -> Path | None:
         for admin in _registered(self._owner):
@@ -92,40 +92,54 @@ class Worktree:
             self._branch = None
         self._git("update-ref", "--no-deref", "HEAD", base)
 
-    def hold(self, tree: str, keep: Iterable[str] = ()) -> None:
-        """Make index and files those of a tree. Of all else, only the paths in `keep` stay."""
+    def hold(self, tree: str) -> None:
+        """Make the index and the tracked files those of a tree."""
         self._git("read-tree", "-u", "--reset", tree)
-        patterns = ("--exclude=/" + re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in keep)
-        self._git("clean", "-ffdxq", *patterns)
         _fill_submodules(self._owner.root, self.repo, self._writer)
 
-    def files(self) -> list[str]:
+    def sweep(self, keep: Iterable[str]) -> None:
+        """Remove all that is untracked or ignored, except these paths."""
+        patterns = ("--exclude=/" + re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in keep)
+        self._git("clean", "-ffdxq", *patterns)
+
+    def files(self, within: Sequence[str] = ()) -> list[str]:
         """The tracked files that are present: not submodules, nor those that a sparse checkout leaves out."""
-        entries = self.repo.records("ls-files", "-z", "-t", "--stage")
+        entries = self.repo.records("ls-files", "-z", "-t", "--stage", "--", *pathspecs(within))
         return [entry.partition("\t")[2] for entry in entries if entry.startswith(("H 10", "H 12"))]
 
     def remember_index(self) -> None:
         shutil.copy2(self._admin / "index", self._admin / "delegit-index")
 
-    def capture(self) -> str:
-        """The tree of the files as they are now. What a delegate staged or committed makes no difference."""
+    def capture(self) -> tuple[str, dict[str, str]]:
+        """The tree of the files as they are now, and their status. What a delegate staged or committed is ignored."""
         self.point(self._base)
         os.replace(self._admin / "delegit-index", self._admin / "index")
-        stage_all(self.repo)
-        return self.repo.git("write-tree")
+        found = status(self.repo)
+        if changed := [path for path, state in found.items() if state[1] not in " !"]:
+            named = pathspecs(changed)  # naming them spares git a second look at every file
+            if not named or self.repo.attempt(*PRIVATE, "add", "--all", "--sparse", "--", *named).returncode:
+                stage_all(self.repo)
+        return self.repo.git("write-tree"), found
 
     def unstage(self, paths: Iterable[str]) -> str:
         self._git("update-index", "--force-remove", "-z", "--stdin", stdin=encode("\0".join(paths)))
         return self.repo.git("write-tree")
 
+    def has_ceremony(self) -> bool:
+        """Whether the user's commits are signed, or pass through hooks."""
+        hooks = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
+        configured = self.repo.git("config", "--get-regexp", r"^hook\.", ok=(0, 1))
+        return bool(configured) or any((self._hooks / name).exists() for name in hooks) or self._signs()
+
+    def _signs(self) -> bool:
+        return self.repo.git("config", "--type=bool", "commit.gpgSign", ok=(0, 1)) == "true"
+
     def commit(self, message: str, *, verify: bool = True) -> str | Refusal:
         """Commit the index as the user would: their hooks run and their signing settings hold."""
-        signed = self.repo.git("config", "--type=bool", "commit.gpgSign", ok=(0, 1)) == "true"
         args = ("commit", "-q", "--cleanup=verbatim", "-F", "-", *(() if verify else ("--no-verify",)))
-        settings = (*self._hooks, "-c", "i18n.commitEncoding=UTF-8")
-        done = self._writer.attempt(
-            self.repo, *settings, *args, stdin=message.encode(errors="replace"), terminal=signed
-        )
+        settings = ("-c", f"core.hooksPath={self._hooks}", "-c", "i18n.commitEncoding=UTF-8")
+        text = message.encode(errors="replace")
+        done = self._writer.attempt(self.repo, *settings, *args, stdin=text, terminal=self._signs())
         said = decode(done.stdout).strip()
         if done.returncode == 1:
             return Refusal(said)

@@ -130,7 +130,7 @@ class Conductor:
         while answer.action in ("retry", "accept"):
             if answer.action == "retry":
                 self._host.started(number, step)
-                more = runner.step(step, number, answer.hint)
+                more = runner.step(step, number, answer.hint, result.last if result.attempts else None)
             elif (more := self._accept(runner, result)) is result:
                 answer = self._ask(runner, result.last)
                 continue

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from delegit.delegates import process
 from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
 from delegit.gate import File, Report
@@ -80,7 +79,7 @@ def land(session: Session, change: Landing, terms: Terms) -> Landing:
             return change.refused("hook", "a commit hook made commits of its own")
         for command in terms.checks:
             terms.status(f"checking: {redact(command)}")
-            finished = process.run(command, workspace.path, timeout=terms.timeout, env={"DELEGIT_HOOKS": "off"})
+            finished = workspace.run(command, terms.timeout)
             if finished.failure:
                 return change.refused("check", f"the check `{redact(command)}` {finished.failure}", finished.output)
         if session.advance(change.base, commit.id):

@@ -34,10 +34,15 @@ def recorded(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
 
 def standing(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
     """Like `recorded`, without undos and what they took back. A step is known by its number after a rebase too."""
-    found = recorded(repo, *selection)
-    undos = [record for _, record in found if record.undo]
-    undone = {record.undo for record in undos} | {record.instruction.rpartition("\n")[2] for record in undos}
-    return [(c, r) for c, r in found if not r.undo and c.id not in undone and _takes_back(c, r) not in undone]
+    steps, undone = [], set[str]()
+    for commit, record in reversed(recorded(repo, *selection)):
+        if commit.id in undone or _takes_back(commit, record) in undone:
+            undone.discard(_takes_back(commit, record))
+        elif record.undo:
+            undone |= {record.undo, record.instruction.rpartition("\n")[2]}
+        else:
+            steps.append((commit, record))
+    return steps[::-1]
 
 
 def _takes_back(commit: Commit, record: Record) -> str:

@@ -52,6 +52,10 @@ class Options:
     on_refusal: str = "stop"
     pause_every: int | None = None
 
+    def __post_init__(self) -> None:
+        for spec in self.allow:
+            Allowance.parse(spec)
+
     def overlaid(self, *layers: dict[str, Any]) -> Options:
         """Later layers win, except that lists add up. None says nothing."""
         values = {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -14,7 +14,6 @@ from delegit.delegates.keys import redact
 from delegit.delegates.protocol import Delegate, Outcome, Task, one_line
 from delegit.errors import DelegitError
 from delegit.gate import Drift, Report
-from delegit.gate.paths import matches
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
 from delegit.steps.attempts import Attempt, conclude, next_number
@@ -121,20 +120,20 @@ class Runner:
             return f"the limit of {most_tokens:,} tokens"
         return None
 
-    def step(self, step: Step, number: int | None = None, hint: str = "") -> StepResult:
-        """`hint` goes into every prompt, and not into the commit."""
+    def step(self, step: Step, number: int | None = None, hint: str = "", after: Attempt | None = None) -> StepResult:
+        """`hint` goes into every prompt, and not into the commit. `after` is a refused attempt to learn from."""
         self._number = self._number + 1 if number is None else number
         read, written = self.input_tokens, self.output_tokens
         first = next_number(self._repo, self.run, self._number)
-        attempts = [self._attempt(step, first, hint, None)]
+        attempts = [self._attempt(step, first, hint, after)]
         while len(attempts) <= self.options.retries and not self.limit_reached():
             if (last := attempts[-1]).cause in (None, "conflict"):
                 break
             self._watcher.retrying(last)
-            attempts.append(self._attempt(step, last.number + 1, f"{feedback(last)}\n{hint}".strip(), last))
+            attempts.append(self._attempt(step, last.number + 1, hint, last))
         return StepResult(self._number, step, tuple(attempts), self.input_tokens - read, self.output_tokens - written)
 
-    def _attempt(self, step: Step, number: int, advice: str, previous: Attempt | None) -> Attempt:
+    def _attempt(self, step: Step, number: int, hint: str, previous: Attempt | None) -> Attempt:
         session, options = self.session, self.options
         base, branch = session.tip(), f"{BRANCHES}{self.run}/{self._number}-{number}"
         session.judge.config(base)  # a mistake in it is told before the delegate is paid
@@ -146,7 +145,7 @@ class Runner:
             workspace.start(base, self._repo.tree(previous.commit) if previous and carry_on else None, branch)
             self._outside = looking.result() if looking else self._outside
         self._watcher.status(f"{self._delegate.label} is editing" + (f", attempt {number}" if number > 1 else ""))
-        tree, outcome = self._edit(base, step, advice)
+        tree, outcome = self._edit(base, step, f"{feedback(previous) if previous else ''}\n{hint}".strip())
         record = Record(
             redact(step.instruction.strip()),
             self.run,
@@ -168,33 +167,34 @@ class Runner:
     def _edit(self, base: str, step: Step, advice: str) -> tuple[str, Outcome]:
         """Let the delegate edit what the workspace holds."""
         workspace = self.session.workspace()
-        present = workspace.lend()
-        files = [path for path in present if matches(path, step.paths, anchored=True)] if step.paths else present
+        files = workspace.files(step.paths)
         if step.paths and not files:
             raise DelegitError(
                 f"Step {self._number} has nothing to work on: no committed file is at {', '.join(step.paths)}.",
                 "Commit the files, or add them to your sparse checkout. A file to be created needs no path.",
             )
-        context = [path for path in present if matches(path, step.context, anchored=True)] if step.context else []
+        context = workspace.files(step.context) if step.context else []
         shown = set(context)
         editable = tuple(path for path in files if path not in shown)
         task = Task(step.instruction, workspace.path, editable, step.paths, tuple(context), advice, self._timeout())
+        workspace.lend()
         outcome = self._delegate.edit(task)
         self._count(outcome)
         with ThreadPoolExecutor(1) as pool:
             looking = pool.submit(Outside.look, self._repo)
-            tree = workspace.capture(base, self._delegate.litter)
+            tree, stranded = workspace.capture(base, self._delegate.litter)
             earlier, self._outside = self._outside, looking.result()
         for notice in self._outside.since(earlier) if earlier else ():
             self._watcher.notice(notice)
+        if stranded and not outcome.failure:
+            failure = f"the delegate changed the nested repository {stranded}, and a step cannot carry that"
+            outcome = replace(outcome, failure=failure)
         return tree, outcome
 
     def _decide(self, change: Landing, step: Step, outcome: Outcome, branch: str, number: int) -> Landing:
         session, options = self.session, self.options
         if outcome.failure:
             return change.refused("delegate", outcome.failure, outcome.output)
-        if path := session.workspace().stranded(change.base, change.tree):
-            return change.refused("delegate", f"it changed the nested repository {path}, and a step cannot carry that")
         if change.tree == self._repo.tree(change.base):
             return change.refused("unchanged", "the delegate changed nothing", outcome.output)
         checks = tuple(dict.fromkeys(step.check + options.check))

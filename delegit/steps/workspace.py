@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from delegit.delegates import process
 from delegit.errors import DelegitError
 from delegit.gate.inputs import SUBMODULE
 from delegit.gate.paths import matches
-from delegit.git import Repo
+from delegit.git import Change, Repo
 from delegit.git.checkout import status
 from delegit.git.process import encode
 from delegit.git.snapshot import loose_commit
@@ -20,12 +21,21 @@ from delegit.git.writer import Writer
 INCLUDE_FILE = ".worktreeinclude"
 
 
+class Capture(NamedTuple):
+    """What a delegate made."""
+
+    tree: str
+    stranded: str | None  # a submodule or nested repository with work that exists only here, so cannot land
+
+
 class Workspace:
     def __init__(self, repo: Repo, writer: Writer, base: str) -> None:
         self._repo = repo
         self._worktree = Worktree(repo, writer, base)
         self._furniture: frozenset[str] = frozenset()  # what was included or set up: it stays, and is never committed
-        self._staged: tuple[str, str] | None = None  # the base and tree that are known to be held
+        # Looking at every file is most of a step's cost in a large repository, so what is known is remembered.
+        self._held: str | None = None  # the tree that the index and the tracked files hold
+        self._littered = False
 
     @property
     def path(self) -> Path:
@@ -45,12 +55,12 @@ class Workspace:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(self._repo.root / path, target, follow_symlinks=False)
         for command in setup:
-            finished = process.run(command, self.path, timeout=timeout)
+            finished = self.run(command, timeout)
             if finished.failure:
                 cause = f"The setup command `{command}` {finished.failure}.\n{finished.output[-1000:]}"
                 raise DelegitError(cause.strip(), "It runs at the top of a fresh worktree, before the first step.")
         found = status(self._worktree.repo)
-        self._furniture, self._staged = frozenset(path for path in found if found[path] in ("??", "!!")), None
+        self._furniture = frozenset(path for path in found if found[path] in ("??", "!!"))
 
     def _included(self) -> list[str]:
         """The user's ignored files that their `.worktreeinclude` names."""
@@ -65,30 +75,42 @@ class Workspace:
         """Stand on `base`, holding its files or those of `tree`, with nothing left of earlier attempts."""
         tree = tree or self._repo.tree(base)
         self._worktree.point(base, branch)
-        self._worktree.hold(tree, self._furniture)
-        self._staged = (base, tree)
+        if self._held != tree:
+            self._worktree.hold(tree)
+        if self._held != tree or self._littered:
+            self._worktree.sweep(self._furniture)
+        self._held, self._littered = tree, False
 
-    def lend(self) -> list[str]:
-        """Hand the worktree to a delegate. Returns its tracked files."""
-        self._staged = None
+    def run(self, command: str, timeout: float | None) -> process.Finished:
+        self._held = None
+        return process.run(command, self.path, timeout=timeout, env={"DELEGIT_HOOKS": "off"})
+
+    def files(self, patterns: Sequence[str]) -> list[str]:
+        """The tracked files that the patterns name, or all."""
+        found = self._worktree.files(() if any("*" in each or "?" in each for each in patterns) else patterns)
+        return [path for path in found if matches(path, patterns, anchored=True)] if patterns else found
+
+    def lend(self) -> None:
+        """Hand the worktree to a delegate, until `capture`."""
+        self._held = None
         self._worktree.remember_index()
-        return self._worktree.files()
 
-    def capture(self, base: str, litter: Sequence[str]) -> str:
-        """The tree that a delegate made."""
-        tree = self._worktree.capture()
-        new = (change.path for change in self._repo.changes(base, tree) if change.old is None)
-        if unwanted := [path for path in new if matches(path, litter) or self._is_furniture(path)]:
+    def capture(self, base: str, litter: Sequence[str]) -> Capture:
+        tree, found = self._worktree.capture()
+        changes = self._repo.changes(base, tree)
+        new = (change.path for change in changes if change.old is None)
+        if unwanted := {path for path in new if matches(path, litter) or self._is_furniture(path)}:
             tree = self._worktree.unstage(unwanted)
-        self._staged = (base, tree)
-        return tree
+        stranded = self._stranded(change for change in changes if change.path not in unwanted)
+        others = (path for path, state in found.items() if state == "!!" or path in unwanted or path.endswith("/"))
+        self._held, self._littered = None if stranded else tree, not all(map(self._is_furniture, others))
+        return Capture(tree, stranded)
 
     def _is_furniture(self, path: str) -> bool:
         return path in self._furniture or any(f"{up}/" in self._furniture for up in PurePosixPath(path).parents)
 
-    def stranded(self, base: str, tree: str) -> str | None:
-        """A submodule or nested repository with work that exists only in this worktree, so cannot land."""
-        for change in self._repo.changes(base, tree):
+    def _stranded(self, changes: Iterable[Change]) -> str | None:
+        for change in changes:
             if change.new and change.new_mode == SUBMODULE:
                 if not (self._repo.root / change.path / ".git").exists():
                     return change.path
@@ -100,13 +122,17 @@ class Workspace:
         return next((path for path in inner if found.get(path, "  ")[1] != " "), None)
 
     def commit(self, base: str, tree: str, message: str, *, verify: bool = True) -> str | Refusal:
-        if self._staged != (base, tree):
-            self.start(base, tree)
-        self._staged = None
-        return self._worktree.commit(message, verify=verify)
+        """Afterwards the worktree stands on the commit."""
+        self.start(base, tree)
+        if self._worktree.has_ceremony():
+            self._held = None
+            return self._worktree.commit(message, verify=verify)
+        commit = loose_commit(self._repo, base, tree, message)  # the same commit, without a look at every file
+        self._worktree.point(commit)
+        return commit
 
     def replay(self, base: str, tree: str, onto: str) -> str | None:
         """The tree that the same change gives on another commit. None on a conflict."""
         self.start(onto)
-        self._staged = None
+        self._held = None
         return self._worktree.replay(loose_commit(self._repo, base, tree, "Replay"))

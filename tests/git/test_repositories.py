@@ -26,10 +26,10 @@ def go_through_everything(repo, cwd="."):
     assert repo.delegit("check", "--json", cwd=cwd).json["files"] == []
     original = repo.read("prices.csv")
     repo.write({"prices.csv": "".join(line for line in original.splitlines(True) if "Honey" not in line)})
-    assert found(repo.delegit("check", "--json", cwd=cwd)) == [("lost", "prices.csv", 8)]
+    assert found(repo.delegit("check", "-m", ADD, "--json", cwd=cwd)) == [("lost", "prices.csv", 8)]
     assert repo.delegit("check", "--staged", cwd=cwd).code == 0
     repo.git("add", "prices.csv")
-    assert repo.delegit("check", "--staged", cwd=cwd).code == 1
+    assert repo.delegit("check", "--staged", "-m", ADD, cwd=cwd).code == 1
     repo.git("reset", "-q", "--hard")
     assert repo.delegit("run", ADD, *DROP, *ONCE, cwd=cwd).code == 1
     for command in (("accept",), ("undo",), ("run", ADD, *APPEND), ("check", "HEAD~", "HEAD"), ("gc",)):
@@ -105,7 +105,7 @@ def test_bare(origin):
 def test_linked(origin, tmp_path, bare):
     main = origin.clone("bare.git", "--bare") if bare else origin
     tip = main.head
-    main.git("worktree", "add", "-q", tmp_path / "linked tree")
+    main.git("worktree", "add", "-qb", "linked", tmp_path / "linked tree")
     go_through_everything(Sandbox(tmp_path / "linked tree"))
     assert main.head == tip
 

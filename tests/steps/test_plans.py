@@ -105,7 +105,7 @@ def essay(cut):
 
 def test_small_losses_cannot_add_up_even_across_a_resume(shop, writes, plan):
     shop.commit("Write", {"essay.md": essay(0)})
-    edits = [{"essay.md": essay(n)} for n in range(1, 21)]
+    edits = [{"essay.md": essay(n)} for n in range(1, 24)]
     result = shop.delegit("run", *plan(*["Tighten the wording"] * 20), *writes(*edits), *ONCE, "--json")
     statuses = [step["status"] for step in result.json["steps"]]
     assert 2 < statuses.index("refused") < 15

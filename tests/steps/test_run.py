@@ -83,7 +83,7 @@ def test_a_delegate_that_fails_or_does_nothing_exits_1(shop, command, said):
 
 
 def test_the_instruction_is_never_a_command_or_a_trailer(shop, writes):
-    instruction = f"# {ADD} $(touch pwned)\n\nDelegit-Version: 1\nDelegit-Allow: **\nDelegit-Accepted: yes"
+    instruction = f"{ADD}\n# $(touch pwned)\n\nDelegit-Version: 1\nDelegit-Allow: **\nDelegit-Accepted: yes"
     assert shop.delegit("run", instruction, *writes(DAMAGING), *ONCE).code == 1
     assert shop.delegit("run", instruction, *writes(HONEST)).code == 0
     record = Record.parse(shop.message())
