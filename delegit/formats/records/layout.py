@@ -39,8 +39,8 @@ class Layout(NamedTuple):
     braces: bool = False  # whether { and } must balance
 
 
-STRING = r'"(?>(?:[^"\\\n]|\\.)*)"?'
-LONG_STRING = r'"(?>(?:[^"\\]|\\[\s\S])*)"?'  # may span lines
+STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"?'
+LONG_STRING = r'"(?>(?:[^"\\]++|\\[\s\S])*)"?'  # may span lines
 BLOCK = r"\S.*+(?>(?:\n[^\S\n]*+\S.*+)*)"
 INDENTED = r"(?>(?:\n[ \t]++\S.*+)*)"
 FIRST_WORD = r"\A(\S+)"
