@@ -14,9 +14,7 @@ from pathlib import Path
 from delegit.git import Commit, Repo
 from delegit.git.process import decode, encode
 from delegit.git.snapshot import index_tree, quarantine
-from delegit.guards import shims
 from delegit.guards.incoming import Route, Ruling, judge_incoming
-from delegit.guards.install import hooks_folder
 from delegit.steps.judge import Judge
 from delegit.steps.record import Record
 
@@ -32,8 +30,6 @@ def before_merge_commit(repo: Repo) -> Ruling | None:
 
 def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | None:
     """`commit-msg`: the one hook that sees every kind of merge commit, with its message and trailers."""
-    if _merging() and shims.is_live(hooks_folder(repo), "pre-merge-commit"):
-        return None  # it has just passed this merge
     head, message = repo.find("HEAD"), _message(repo, message_file)
     if head is None:
         return None

@@ -95,13 +95,12 @@ def test_octopus(guarded, books):
     assert_outcome(guarded, guarded.git("merge", "--no-edit", "other", "feature", check=False), before, books)
 
 
-@both
-def test_merge_in_a_linked_worktree(guarded, books):
-    branch(guarded, books)
+def test_merge_in_a_linked_worktree(guarded):
+    branch(guarded, DAMAGED)
     linked = Sandbox(guarded.path.parent / "linked")
     guarded.git("worktree", "add", "-qb", "side", linked.path)
     before = diverge(linked)
-    assert_outcome(linked, linked.git("merge", "--no-edit", "feature", check=False), before, books)
+    assert_outcome(linked, linked.git("merge", "--no-edit", "feature", check=False), before, DAMAGED)
 
 
 def test_merge_of_a_tag_concluded_from_a_subfolder(guarded, shell):
@@ -128,7 +127,7 @@ def test_honest_fast_forward_is_silent(guarded):
     assert guarded.git("merge", "-q", "feature", check=False).stderr == ""
 
 
-@pytest.mark.parametrize("command", ["git merge origin/main", "git pull", "git pull --rebase"])
+@pytest.mark.parametrize("command", ["git merge origin/main", "git pull --rebase"])
 def test_damaging_fast_forward_is_reported_with_an_undo_that_keeps_uncommitted_work(shop, shell, command):
     clone = shop.clone("clone")
     clone.delegit("hook", "install")

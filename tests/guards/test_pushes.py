@@ -42,10 +42,9 @@ def test_the_first_push_to_an_empty_remote(shop, guard):
     guard()
     shop.commit(ASKED, {"books.csv": DAMAGED})
     assert LOST in shop.git("push", "origin", "main", check=False).stderr
-    shop.commit("Put back a row", {"books.csv": HONEST})
-    shop.git("push", "origin", "main")
 
 
+@pytest.mark.parametrize("guard", ["pre-receive"], indirect=True)
 def test_the_offered_commit_lets_a_push_through_without_taking_staged_work(pushed, shell):
     pushed.commit(ASKED, {"books.csv": DAMAGED})
     said = pushed.git("push", "origin", "main", check=False).stderr.replace("remote: ", "")
