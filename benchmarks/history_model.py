@@ -104,7 +104,8 @@ def _markdown(shown: list[tuple[Record, str]]) -> str:
 
 def _python(shown: list[tuple[Record, str]]) -> str:
     return '"""Fees."""\n' + "".join(
-        f'\n\ndef {r.name}(weight):\n    """{r.sentences[0]}"""\n    fee = weight * {amount}\n    return round(fee, 2)\n'
+        f'\n\ndef {r.name}(weight):\n    """{r.sentences[0]}"""\n'
+        f"    fee = weight * {amount}\n    return round(fee, 2)\n"
         for r, amount in shown
     )
 

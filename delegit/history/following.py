@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from delegit.errors import DelegitError
 from delegit.formats.storage import decode
@@ -70,7 +70,7 @@ class Follower:
         if not touched and not errors:
             return state
         trees = changed_files(self.repo, commit.parents[side] if commit.parents else None, commit.id, changes)
-        step = Step(commit.id, *trees, self.policy(commit), errors)
+        step = Step(commit.id, *trees, self.policy(commit), errors, record_of(commit).instruction)
         mends = advance(step, [mend for path in touched for mend in state[path]])
         return _with({path: group for path, group in state.items() if path not in touched}, mends)
 
@@ -78,13 +78,22 @@ class Follower:
         """Damage comes in through the first parent that has it. The resolution may heal it, or add its own."""
         state: State = {}
         known: set[int] = set()
+        brought: list[State] = []
         for side, theirs in enumerate(inherited):
             mends = [mend for mend in _all(theirs) if id(mend.finding) not in known]
             known.update(id(mend.finding) for mend in mends)
-            state = _with(state, _all(self._through(merge, side, _with({}, mends), Report())))
-        if damage_in(report):
-            for before, after, judged in merge_comparisons(self._judge, merge, self.override):
-                state = _with(state, advance(Step(merge.id, before, after, self.policy(merge), damage_in(judged))))
+            brought.append(_with({}, mends))
+            state = _with(state, _all(self._through(merge, side, brought[-1], Report())))
+        policy = self.policy(merge)
+        for before, after, judged in merge_comparisons(self._judge, merge, policy) if damage_in(report) else ():
+            earlier: list[Mend] = []  # undoing these is no damage
+            for parent, theirs in zip(merge.parents, brought, strict=True):
+                paths = before.keys() & theirs.keys()
+                files = {path: replace(before[path], data=self.repo.read(parent, path) or b"") for path in paths}
+                step = Step(merge.id, files, {path: before[path] for path in paths}, policy)
+                earlier += advance(step, [mend for path in paths for mend in theirs[path]])
+            mends = advance(Step(merge.id, before, after, policy, damage_in(judged)), earlier)
+            state = _with(state, (mend for mend in mends if mend.origin == merge.id))
         return state
 
     def _after_record(self, commit: Commit, state: State, inherited: Sequence[State]) -> State:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +19,7 @@ from delegit.git.objects import Change
 Entry = tuple[str, int] | None  # a blob and its mode
 Pieces = Sequence[bytes | Conflict]
 
-_REWRITTEN = 60  # how alike, out of 100, a text is to the one it was made from
+_ALIKE = 85  # how alike, out of 100, a text is to the one it was made from
 
 
 class Comparison(NamedTuple):
@@ -120,7 +121,10 @@ def _merged(repo: Repo, versions: _Versions) -> Entry | list[bytes | Conflict]:
 
 
 def _choice(piece: bytes | Conflict, side: int) -> bytes:
-    return (piece.theirs if side else piece.ours) if isinstance(piece, Conflict) else piece
+    """Where both sides only added, both additions are expected."""
+    if not isinstance(piece, Conflict):
+        return piece
+    return (piece.theirs if side else piece.ours) if piece.base else piece.ours + piece.theirs
 
 
 def _taking(pieces: Pieces, side: int) -> bytes:
@@ -137,19 +141,33 @@ def _conflict_at(pieces: Pieces, side: int, line: int) -> Conflict | None:
 
 def _is_damage(finding: Finding, side: int, conflicted: dict[str, Pieces], after: Files) -> bool:
     """Choosing between two edits of the same thing is a merge's job. Dropping what only one side did is not."""
+    if finding.kind == "invented":  # a resolution may write what it needs, and put back what a side lost
+        return False
     pieces = conflicted.get(finding.base_path or finding.path or "", ())
     conflict = _conflict_at(pieces, side, finding.base_line) if finding.base_line else None
     if conflict is None:
-        return side == 0 and not (pieces and finding.kind in ("retention", "invented"))
-    base = conflict.base.decode(errors="replace")
+        return side == 0 and not (pieces and finding.kind == "retention")
     if finding.kind == "lost":
-        from rapidfuzz.fuzz import partial_ratio
-
-        untouched = (finding.before or "") in _choice(conflict, 1 - side).decode(errors="replace")
-        return side == 0 if untouched else partial_ratio(finding.before or "", base) < _REWRITTEN
+        return _is_dropped(finding, side, conflict)
     if finding.kind == "altered" and finding.path in after and finding.line:
         return after[finding.path].data.split(b"\n")[finding.line - 1] in conflict.base.split(b"\n")
     return side == 0 and finding.kind in SIGNS
+
+
+def _is_dropped(loss: Finding, side: int, conflict: Conflict) -> bool:
+    """Whether lost content had no rival: the other side neither removed it nor wrote its own version of it."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    ours, base, theirs = (text.decode(errors="replace").replace("\r", "") for text in conflict)
+    text, name = loss.before or "", (loss.unit or "").partition(" ")[2]
+    if base:
+        return side == 0 if text in (ours if side else theirs) else partial_ratio(text, base) < _ALIKE
+    is_named_twice = bool(name) and all(re.search(rf"\b{re.escape(name)}\b", added) for added in (ours, theirs))
+    return (
+        side == 0
+        and not is_named_twice
+        and (bool(name) or min(partial_ratio(text, t) for t in (ours, theirs)) < _ALIKE)
+    )
 
 
 def _narrowed(report: Report, findings: tuple[Finding, ...]) -> Report:

@@ -17,6 +17,7 @@ from delegit.repair.placing import Siblings
 from delegit.repair.step import Step
 
 _SAMPLE = 200
+_SPECIAL = r"[^\w ./-]"
 _FEWEST_EDITED = 3
 _MOST = 0.6  # the share of siblings that makes an edit a rule
 
@@ -77,17 +78,12 @@ def _indent(node: Node) -> int:
     return node.unit.start - node.doc.text.rfind("\n", 0, node.unit.start)
 
 
-def _shape(value: str) -> tuple[object, ...]:
-    """Values of one shape are quoted and escaped alike."""
-    number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value) is not None
-    special = value.lower() if value.lower() in ("", "true", "false", "null", "yes", "no") else None
-    return (
-        number,
-        special,
-        value.isascii(),
-        value[:1].isdigit() and not number,
-        *sorted(set(re.findall(r"[^\w ./-]", value))),
-    )
+def _shape(value: str, converted: bool) -> tuple[object, ...]:
+    """Values of one shape are quoted and escaped alike. Another format may also give them a type."""
+    if not converted:
+        return tuple(sorted(set(value) & set('",\\\n\t|&<>')))
+    kind = re.fullmatch(r"(?i)(-?(?:0|[1-9]\d*)(?:\.\d+)?)|(|true|false|null|yes|no)|(\d.*)|.*", value, re.DOTALL)
+    return kind and kind.lastindex, value.isascii(), *sorted(set(re.findall(_SPECIAL, value)))
 
 
 def _by_example(lost: Node, pairs: Sequence[Pair]) -> tuple[Node, str] | None:
@@ -103,7 +99,9 @@ def _by_example(lost: Node, pairs: Sequence[Pair]) -> tuple[Node, str] | None:
             copied[name] = sources[0]
         elif len({now.get(name) for _, now, _ in examples}) > 1:
             return None
-    alike = [(was, new) for was, _, new in examples if all(_shape(was[f]) == _shape(mine[f]) for f in copied.values())]
+    converted = lost.doc.format != examples[0][2].doc.format
+    shapes = {name: _shape(mine[name], converted) for name in copied.values()}
+    alike = [(was, new) for was, _, new in examples if all(_shape(was[n], converted) == shapes[n] for n in shapes)]
     if not alike:
         return None
     model = alike[0][1]
@@ -133,4 +131,4 @@ def _reread(doc: Document, text: str) -> Document:
 
 def is_plain(value: str) -> bool:
     """Whether a value is written alike in every format."""
-    return not re.search(r"[^\w ./-]", value)
+    return not re.search(_SPECIAL, value)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from delegit.formats.model import Document
 from delegit.formats.registry import read
-from delegit.gate import File, Policy, Report, Tree
+from delegit.gate import File, Patch, Policy, Report, Tree
 from delegit.repair.faults import without
+from delegit.repair.lines import reverted
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear
 from delegit.repair.planning import advance, damage_in
 from delegit.repair.saving import saved
@@ -32,8 +34,39 @@ def repair(before: Tree, after: Tree, report: Report, policy: Policy | None = No
     if not errors or len(errors) < len(report.errors):
         return None
     result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
-    files, blocked = apply(result, advance(Step("the edit", before, after, policy, errors)), policy)
-    return None if blocked or not files else files
+    step = Step("the edit", before, after, policy, errors)
+    mends, exact = advance(step), _by_lines(step)
+    is_reshaped = any(file.old is None for file in step.now.values())
+    if is_reshaped and any(isinstance(mend, FileFault) and mend.new is None for mend in mends):
+        return None  # the content of the deleted file may have been meant for a new one
+    left = [mend for mend in mends if isinstance(mend, FileFault) or mend.path not in exact]
+    files, blocked = apply(result | exact, left, policy)
+    return None if blocked else exact | files or None
+
+
+def _by_lines(step: Step) -> dict[str, File]:
+    """The files in which taking whole lines back is enough, so that even blank lines return as they were."""
+    patches: dict[str, list[Patch]] = defaultdict(list)
+    for patch in (patch for error in step.errors for patch in error.patches):
+        for path in {patch.base_path, patch.path} - {None}:
+            patches[path or ""].append(patch)
+    files = {}
+    for path, group in patches.items():
+        file = step.now.get(path)
+        if not (file and file.new and file.before and file.after and _is_writable(file.after, file.new)):
+            continue
+        stays = all({patch.base_path, patch.path} <= {path, None} for patch in group)
+        if stays and (text := reverted(file.before, file.after, group)) is not None:
+            with suppress(Unclear):
+                files[path] = replace(file.new, data=saved(text, file.after.storage, file.new.data))
+    return files
+
+
+def _is_writable(doc: Document, file: File) -> bool:
+    try:
+        return not doc.extracted and saved(doc.text, doc.storage, file.data) == file.data
+    except Unclear:
+        return False
 
 
 def apply(files: Mapping[str, File], mends: Iterable[Mend], policy: Policy) -> Mended:
@@ -69,7 +102,7 @@ def _mended(path: str, file: File | None, mends: list[Loss | Alteration | Extra]
         return read(path, data, format=rule.format, record=rule.record, like=like)
 
     doc = parsed(file.data) if file and not file.unread else None
-    if file is None or doc is None or doc.extracted or saved(doc.text, doc.storage, file.data) != file.data:
+    if file is None or doc is None or not _is_writable(doc, file):
         raise Unclear("damaged a file that cannot be written back as text")
     data = saved(spliced(doc, mends), doc.storage, file.data)
     result = parsed(data, doc)

@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from delegit.formats.model import Role
+from delegit.formats.tokens import text_values
 from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import longest_rising
@@ -20,6 +21,7 @@ from delegit.repair.step import Step
 _FEWEST_SORTED = 4  # fewer siblings are in order too often by chance
 _FEWEST_FILTERED = 3
 _MOST_STRAYS = 2  # so many units may move on their own, without a rule
+_BESIDE = re.compile(r"(?i)\b(?:(after|below|beneath)|before|above)\b(.*)")
 
 Traits = dict[object, str]
 
@@ -177,13 +179,29 @@ class Siblings:
             return Place(home, low)
         before = self._rightly_gone(range(0 if left is None else left + 1, index))
         after = self._rightly_gone(range(index, len(self.old) if right is None else right))
-        count = before if before + after == len(come) else _preceding(lost, [home.child(children[n]) for n in come])
+        count = before if before + after == len(come) else self._as_told(lost, left, right, len(come))
+        if count is None:
+            count = _preceding(lost, [home.child(children[n]) for n in come])
+        is_first = left is None or self.old[left].role is Role.HEADER
         if count is None and right is None:  # what comes later is added at the end, or else at the very start
             count = 0
-        elif count is None and (left is None or self.old[left].role is Role.HEADER):
+        elif count is None and is_first and lost.doc is not self.parent.doc:  # not by the step that lost it
             count = len(come)
         doubt = "put new content just where it belongs, so it could go before or after that" if count is None else None
         return Place(home, come[count - 1] + 1 if count else low, doubt=doubt)
+
+    def _as_told(self, lost: Node, left: int | None, right: int | None, come: int) -> int | None:
+        """How many new units go before a lost one, where the instruction puts them after or before a neighbour."""
+        if not (told := _BESIDE.search(self.step.instruction)):
+            return None
+        words = set(text_values(told[2]))
+        spread = Counter(word for node in {*self.old, lost} for word in words.intersection(node.words))
+        first, second = (left, lost) if told[1] else (lost, right)
+        for anchor, count in ((first, come), (second, 0)):
+            node = self.old[anchor] if isinstance(anchor, int) else anchor
+            if node is not None and any(spread[word] == 1 for word in node.words):
+                return count
+        return None
 
     def _rightly_gone(self, indexes: range) -> int:
         path = self.parent.doc.path

@@ -70,6 +70,9 @@ def _file_fault(step: Step, finding: Finding) -> Iterator[Mend]:
     was, now = step.was.get(finding.base_path or finding.path or ""), step.now.get(finding.path or "")
     if file := now or was:
         old, new = was.old if was else None, now.new if now else None
+        if old is None and finding.kind in STORAGE_KINDS:  # a new file is held to the one that it was made from
+            suffix = file.name.rpartition(".")[2]
+            old = next((f.old for f in step.was.values() if f.before and f.name.endswith(suffix)), None)
         yield FileFault(finding=finding, origin=step.name, path=file.name, old=old, new=new)
     if was and now and was.base_path != now.path and finding.kind in WHOLE_FILE_KINDS:
         yield FileFault(finding=finding, origin=step.name, path=now.name, old=None, new=was.old)

@@ -18,8 +18,16 @@ from delegit.gate.reading import touched_files
 class Step:
     """`errors` are the gate's findings on it, which tell its own damage from the work that was meant."""
 
-    def __init__(self, name: str, before: Tree, after: Tree, policy: Policy, errors: Sequence[Finding] = ()) -> None:
-        self.name, self.policy, self.errors = name, policy, errors
+    def __init__(
+        self,
+        name: str,
+        before: Tree,
+        after: Tree,
+        policy: Policy,
+        errors: Sequence[Finding] = (),
+        instruction: str = "",
+    ) -> None:
+        self.name, self.policy, self.errors, self.instruction = name, policy, errors, instruction
         touched = touched_files(before, after, policy)
         self.was = {file.base_path: file for file in touched if file.base_path is not None}
         self.now = {file.path: file for file in touched if file.path is not None}
