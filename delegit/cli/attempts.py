@@ -47,7 +47,7 @@ def show(name: str | None, listing: bool, as_json: bool) -> None:
     first, *rest = verdict_lines(attempt, whole=True)
     which = f"attempt {attempt.run}/{attempt.name}" if attempt.cause else f"run {attempt.run}, landed"
     about = [dim(f"  {which}  {attempt.commit[:7]}  {safe(attempt.record.delegate or '')}")]
-    if clip(attempt.instruction, 60) != attempt.instruction:
+    if clip(attempt.instruction, 50) != attempt.instruction:
         about += [f"  {safe(line)}" for line in attempt.instruction.split("\n")]
     closing = ways_on(attempt, f"{attempt.run}/{attempt.name}", look=False) if attempt.cause else []
     say("\n\n".join(filter(None, ("\n".join([first, *about, *rest]), patch_text(diff), "\n".join(closing)))))
@@ -111,7 +111,7 @@ def undo(commit: str | None, no_verify: bool, as_json: bool) -> int:
 @click.option("-n", "--dry-run", is_flag=True, help="List what would go, and remove nothing.")
 @json_option
 def gc(older_than: int, dry_run: bool, as_json: bool) -> None:
-    """Remove refused attempts, and the worktrees that delegit has parked or a crash has left.
+    """Remove refused attempts, cached verdicts, and the worktrees that delegit has parked or a crash has left.
 
     Your own branches and worktrees are never touched. A removed attempt can be reached by its id until git prunes it.
 

@@ -10,7 +10,7 @@ import click
 
 from delegit.cli.delegate_options import default_delegate, delegate_options
 from delegit.cli.live import LiveView
-from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, json_option, say
+from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, json_option, say
 from delegit.delegates.endpoint import valid_url
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
@@ -126,6 +126,12 @@ def _perform(repo: Repo, job: Job, as_json: bool) -> int:
         say(summary_text(summary))
     elif text := " ".join(filter(None, (usage(summary), summary.limit and f"Stopped at {summary.limit}."))):
         say(dim(f"  {text}"))
+    return _exit_code(summary)
+
+
+def _exit_code(summary: Summary) -> int:
     if summary.stopped == "limit":
         return TROUBLE
-    return PASSED if summary.passed or (summary.stopped == "user" and not job.skipped) else REFUSED
+    if summary.stopped == "refused" and (report := summary.results[max(summary.results)].last.report):
+        return exit_code(report) or REFUSED
+    return PASSED if summary.passed or (summary.stopped == "user" and not summary.job.skipped) else REFUSED

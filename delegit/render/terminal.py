@@ -9,12 +9,12 @@ from delegit.render.text import bold, clip, count, dim, green, percent, quoted, 
 
 MOST_FINDINGS = 12
 _MOST_ALLOWS = 6
-_TITLE_WIDTH = 52
+_TITLE_WIDTH = 60
 _PLACE_WIDTH = 32
 
 
 def headline(title: str, report: Report | None, passed: bool) -> str:
-    mark, title = green("✓") if passed else red("✗"), clip(title, _TITLE_WIDTH + 20)
+    mark, title = green("✓") if passed else red("✗"), clip(title, _TITLE_WIDTH)
     if report is None or not report.files:
         return f"{mark} {bold(title)}"
     scores = f"structural {percent(report.structural)}  textual {percent(report.textual)}"

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from delegit.delegates.chat import Chat
 from delegit.errors import DelegitError
-from delegit.git import Repo
+from delegit.git import Commit, Repo
 from delegit.steps.attempts import Attempt
 from delegit.steps.job import Job
 from delegit.steps.losses import drift_after
 from delegit.steps.overrides import accept, recorded
 from delegit.steps.plan import Step
+from delegit.steps.record import Record
 from delegit.steps.runner import Runner, StepResult, Watcher
 from delegit.steps.session import branch_name
 
@@ -67,9 +68,7 @@ class Conductor:
     def conduct(self) -> Summary:
         repo, job, summary = self._repo, self._job, self.summary
         if job.finished or job.delegate is None:
-            summary.commits = {
-                r.step: c.id for c, r in recorded(repo, "HEAD", f"^{job.start}") if r.run == job.run and r.step
-            }
+            self._landed()
             return summary
         if repo.branch() != job.branch:
             cause = f"That run is on {branch_name(job.branch)}, and the checkout is on {branch_name(repo.branch())}."
@@ -81,6 +80,10 @@ class Conductor:
             job.save(repo)
             try:
                 self._work(runner)
+            except KeyboardInterrupt:
+                repo.close()  # its lasting gits were interrupted too
+                self._landed()
+                raise
             finally:
                 summary.retention, summary.seconds = runner.drift.retention, runner.seconds
                 summary.input_tokens, summary.output_tokens = runner.input_tokens, runner.output_tokens
@@ -88,14 +91,17 @@ class Conductor:
             job.save(repo)
         return summary
 
-    def _catch_up(self, runner: Runner) -> None:
+    def _landed(self) -> list[tuple[Commit, Record]]:
         """Learn from the branch which steps have landed, be it just before a crash or through `accept`."""
-        job, commits = self._job, self.summary.commits
-        for commit, record in recorded(self._repo, "HEAD", f"^{job.start}"):
-            if record.run == job.run and record.step:
-                commits[record.step] = commit.id
-                runner.drift = drift_after(runner.drift, runner.session.judge.commit(commit), record)
-        if gone := [number for number in job.landed if number not in commits]:
+        job = self._job
+        found = [(c, r) for c, r in recorded(self._repo, "HEAD", f"^{job.start}") if r.run == job.run]
+        self.summary.commits |= {record.step: commit.id for commit, record in found if record.step}
+        return found
+
+    def _catch_up(self, runner: Runner) -> None:
+        for commit, record in self._landed():
+            runner.drift = drift_after(runner.drift, runner.session.judge.commit(commit), record)
+        if gone := [number for number in self._job.landed if number not in self.summary.commits]:
             raise DelegitError(
                 f"Step {gone[0]} of this run had landed, and {runner.session.target} no longer shows it.",
                 "After a reset or a squash, start a new run with the steps that are still to do.",

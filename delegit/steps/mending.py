@@ -18,7 +18,7 @@ _CONSERVING = Record("Reformat the files.")
 
 
 def repaired(judge: Judge, change: Landing, terms: Terms) -> Landing | None:
-    """The change with its damage put back, if that passes and leaves some of the edit."""
+    """The change with its damage put back, if that passes, raises no new warning and leaves some of the edit."""
     from delegit.repair import repair
 
     assert change.report is not None
@@ -29,7 +29,9 @@ def repaired(judge: Judge, change: Landing, terms: Terms) -> Landing | None:
     faults = Counter(f"{error.kind} in {error.base_path or error.path}" for error in change.report.errors)
     record = replace(change.record, repaired=", ".join(f"{n} {fault}" for fault, n in faults.most_common(10)))
     report = terms.judge(change.base, tree, record)
-    return Landing(change.base, tree, record, report) if report.passed else None
+    doubts = {(finding.kind, finding.message) for finding in change.report.findings}
+    sound = report.passed and all((finding.kind, finding.message) in doubts for finding in report.findings)
+    return Landing(change.base, tree, record, report) if sound else None
 
 
 def not_back(judge: Judge, base: str, back: str) -> str | None:

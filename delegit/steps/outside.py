@@ -5,6 +5,7 @@ The user may have made such a change themselves, so it is reported and never und
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,14 +23,20 @@ class Outside(NamedTuple):
     @classmethod
     def look(cls, repo: Repo) -> Outside:
         """Uses no lasting git, so another thread may be using the repository."""
-        files: dict[str, object] = {
-            path: (state, None if path.endswith("/") else stamp(repo.root / path))
-            for path, state in status(repo).items()
-        }
+        files = _stamps(repo, status(repo))
         places = [repo.common_dir / "config", repo.git_dir / "config.worktree", Path.home() / ".gitconfig"]
         settings: dict[str, object] = {str(path): path.read_bytes() for path in places if path.is_file()}
         settings |= {str(path): stamp(path) for path in (repo.common_dir / "hooks").glob("*")}
         return cls(repo.branch(), repo.git("rev-parse", "HEAD"), files, settings)
+
+    def renewed(self, repo: Repo) -> Outside:
+        """The same files as they are now. One of them may be the log that delegit's own output goes to."""
+        return self._replace(files=_stamps(repo, self.files))
+
+    def after(self, repo: Repo, base: str, commit: str) -> Outside | None:
+        """What a look would find once a step has landed. None where only a new look can tell."""
+        ignores_differently = any(change.path.endswith(".gitignore") for change in repo.changes(base, commit))
+        return None if ignores_differently or base != self.tip else self._replace(tip=commit)
 
     def since(self, earlier: Outside) -> list[str]:
         notices = []
@@ -50,6 +57,10 @@ class Outside(NamedTuple):
                 "If it was not you, the delegate wrote outside its worktree."
             )
         return notices
+
+
+def _stamps(repo: Repo, paths: Iterable[str]) -> dict[str, object]:
+    return {path: "folder" if path.endswith("/") else stamp(repo.root / path) or "gone" for path in paths}
 
 
 def _differing(old: dict[str, object], new: dict[str, object]) -> list[str]:

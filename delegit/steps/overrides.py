@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import time
 from dataclasses import replace
 from typing import NamedTuple
@@ -70,7 +71,7 @@ def accept(session: Session, attempt: Attempt, *, hooks: bool = True) -> Attempt
     """Land an attempt with its findings on record as allowed. What a replay newly breaks is not accepted unseen."""
     repo = session.repo
     for commit, record in standing(repo, "HEAD", f"^{attempt.base}"):
-        if (record.run, record.step) == (attempt.run, attempt.step):
+        if record.is_step(attempt.run, attempt.step):
             cause = f"Step {attempt.step} of that run has landed already, as {commit.id[:7]}."
             raise DelegitError(cause, f"To land this attempt in its place, first: delegit undo {commit.id[:7]}")
     tree = repo.tree(attempt.commit)
@@ -130,4 +131,5 @@ def collect_garbage(repo: Repo, older_than_days: float, *, dry_run: bool = False
         old = [attempt for attempt in attempts if not older_than_days or repo.commit(attempt.commit).time < limit]
         if not dry_run:
             drop_attempts(repo, writer, old)
+            shutil.rmtree(repo.store / "verdicts", ignore_errors=True)  # the cache of `log` and `bisect`
         return Cleared(old, len(attempts) - len(old), remove_worktrees(repo, dry_run=dry_run))

@@ -53,6 +53,9 @@ class Record:
     def is_plain(self) -> bool:
         return self == Record(self.instruction)
 
+    def is_step(self, run: str, step: int) -> bool:
+        return (self.run, self.step) == (run, step)
+
     def message(self) -> str:
         """The commit message. Its last paragraph is always delegit's, so an instruction cannot forge a trailer."""
         text = self.instruction.strip() or "(no instruction)"

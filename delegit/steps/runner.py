@@ -157,11 +157,11 @@ class Runner:
         change = Landing(base, tree, record)
         try:
             change = self._decide(change, step, outcome, branch, number)
-        except (DelegitError, KeyboardInterrupt) as error:
+        except (Exception, KeyboardInterrupt) as error:
             raise self._keeping(change, number, error) from None
         if change.commit and change.report:
             self.drift = drift_after(self.drift, change.report, change.record)
-            self._outside = self._outside and self._outside._replace(tip=change.commit)
+            self._outside = self._outside and self._outside.after(self._repo, change.base, change.commit)
         return conclude(self._repo, session.writer, change, number)
 
     def _edit(self, base: str, step: Step, advice: str) -> tuple[str, Outcome]:
@@ -177,13 +177,14 @@ class Runner:
         shown = set(context)
         editable = tuple(path for path in files if path not in shown)
         task = Task(step.instruction, workspace.path, editable, step.paths, tuple(context), advice, self._timeout())
+        earlier = self._outside.renewed(self._repo) if self._outside else None
         workspace.lend()
         outcome = self._delegate.edit(task)
         self._count(outcome)
         with ThreadPoolExecutor(1) as pool:
             looking = pool.submit(Outside.look, self._repo)
             tree, stranded = workspace.capture(base, self._delegate.litter)
-            earlier, self._outside = self._outside, looking.result()
+            self._outside = looking.result()
         for notice in self._outside.since(earlier) if earlier else ():
             self._watcher.notice(notice)
         if stranded and not outcome.failure:
@@ -252,7 +253,10 @@ class Runner:
 
     def _keeping(self, change: Landing, number: int, error: BaseException) -> BaseException:
         """Keep the delegate's work when something else stops the step, and say so in the error."""
+        self._repo.close()  # a lasting git may have been interrupted in mid-answer; the next use starts a new one
         with suppress(DelegitError, OSError):
+            if Record.parse(self._repo.commit("HEAD").message).is_step(self.run, self._number):
+                return error  # it came as the step was landing, and that is always finished
             why = error.cause if isinstance(error, DelegitError) else "it was interrupted"
             kept = conclude(self._repo, self.session.writer, change.refused("trouble", why), number)
             if isinstance(error, DelegitError):

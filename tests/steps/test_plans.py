@@ -52,6 +52,14 @@ def test_resume_does_not_guess_after_a_reset_or_on_another_branch(shop, writes, 
     assert "no longer shows it" in shop.delegit("run", "--resume").err
 
 
+def test_a_run_does_not_take_its_own_effects_for_a_delegate_that_wrote_outside(shop, writes, plan):
+    shop.write({"run.log": "", "scratch/a.txt": "a\n"})
+    steps = plan("Add scratch to .gitignore", ADD, LAST, check=f"echo progress >>'{shop.path}/run.log'")
+    edit = writes({".gitignore": shop.read(".gitignore") + "scratch/\n"}, HONEST, SAGE)
+    result = shop.delegit("run", *steps, *edit, "--json")
+    assert (result.code, result.json["notices"]) == (0, [])
+
+
 def test_a_refused_step_can_be_skipped(shop, writes, plan):
     result = shop.delegit("run", *plan(ADD, LAST, on_refusal="skip"), *writes(DAMAGING, SAGE), *ONCE)
     assert (result.code, subjects(shop)) == (1, [LAST])
