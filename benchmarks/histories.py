@@ -7,18 +7,18 @@ from __future__ import annotations
 
 import argparse
 import json
-import subprocess
 import sys
 from collections import Counter
-from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.history_maker import History
+from click.testing import CliRunner
 
-Ask = Callable[..., dict[str, Any]]
+from benchmarks.history_maker import History
+from delegit.cli.main import main as delegit
 
 
 @dataclass
@@ -34,11 +34,10 @@ class Outcome:
         return not (self.missed or self.blamed or self.wrong_files)
 
 
-def examine(history: History, folder: Path, ask: Ask) -> Outcome:
-    """`ask` runs delegit with some arguments in the folder, and returns its JSON."""
+def examine(history: History, folder: Path) -> Outcome:
     history.write(folder)
-    named = {culprit["commit"] for culprit in ask("bisect", history.root, "--json")["culprits"]}
-    restored = ask("restore", "--since", history.root, "--partial", "--json")
+    named = {culprit["commit"] for culprit in ask(folder, "bisect", history.root)["culprits"]}
+    restored = ask(folder, "restore", "--since", history.root, "--partial")
     findings = [(culprit["commit"], finding) for culprit in restored["culprits"] for finding in culprit["findings"]]
     declined = {(item["commit"], item["finding"]["message"]) for item in restored["blocked"]}
     excused = {finding["current_path"] for id, finding in findings if (id, finding["message"]) in declined}
@@ -47,14 +46,13 @@ def examine(history: History, folder: Path, ask: Ask) -> Outcome:
     return Outcome(history.culprits - named, named - history.culprits, wrong, len(findings), reasons)
 
 
-def asking(folder: Path) -> Ask:
-    def ask(*args: str) -> dict[str, Any]:
-        done = subprocess.run([sys.executable, "-m", "delegit", *args], cwd=folder, capture_output=True, text=True)
-        if done.returncode > 1:
-            raise SystemExit(f"delegit {' '.join(args)} failed in {folder}: {done.stderr}")
-        return json.loads(done.stdout)
-
-    return ask
+def ask(folder: Path, *args: str) -> dict[str, Any]:
+    """Delegit's JSON answer. It runs in this process, since starting it would take most of the time."""
+    with chdir(folder):
+        result = CliRunner().invoke(delegit, [*args, "--json"], catch_exceptions=False)
+    if result.exit_code > 1:
+        raise SystemExit(f"delegit {' '.join(args)} failed in {folder}: {result.stderr}")
+    return json.loads(result.stdout)
 
 
 def main() -> int:
@@ -70,7 +68,7 @@ def main() -> int:
         history = History(seed)
         with TemporaryDirectory() as scratch:
             folder = (args.keep or Path(scratch)) / f"seed-{seed}"
-            outcome = examine(history, folder, asking(folder))
+            outcome = examine(history, folder)
         if not outcome.is_right:
             missed, blamed = ([id[:7] for id in ids] for ids in (outcome.missed, outcome.blamed))
             print(f"seed {seed}: missed {missed}, wrongly blamed {blamed}, wrong {outcome.wrong_files}", flush=True)

@@ -33,6 +33,13 @@ class Stage:
     def tell(self, text: str) -> None:
         say(f"\n{click.wrap_text(text, 100)}")
 
+    def commit(self, message: str, edit: str) -> None:
+        """Commit a scripted edit with plain git, past the gate."""
+        say(bold(f"$ git commit -m {shlex.quote(message)}"))
+        subprocess.run([sys.executable, self._script, edit], check=True)
+        self.repo.git("add", "--all")
+        self.repo.git("commit", "--quiet", "--message", message)
+
     def delegit(self, *args: str, edit: str | None = None, expect: int = PASSED) -> None:
         """Show a command and run it. `edit` names the function of `templates/demo/delegate.py` that plays delegate."""
         say(bold(f"$ delegit {shlex.join(args)}") + (dim(" --exec SCRIPT") if edit else ""))
@@ -61,7 +68,20 @@ def second_chance(stage: Stage) -> None:
     stage.delegit("run", SPLIT, LEDGER, edit="split_until_told")
 
 
-SCENES = (honest_step, damaging_step, second_chance)
+def late_discovery(stage: Stage) -> None:
+    stage.tell("Later, three commits are made without delegit. Which of them did damage, and what did it do?")
+    stage.commit("Add the Hardware Barn transaction", edit="add_badly")
+    stage.commit("Rename home.ledger to house.ledger", edit="rename")
+    stage.commit("Add the Chimney Sweep transaction", edit="add")
+    stage.delegit("bisect", expect=REFUSED)
+
+
+def way_back(stage: Stage) -> None:
+    stage.tell("Only the damage is undone, in today's file. The rename and both new entries stay.")
+    stage.delegit("restore")
+
+
+SCENES = (honest_step, damaging_step, second_chance, late_discovery, way_back)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from delegit.formats.model import Document, Role
 from delegit.formats.registry import read
+from delegit.formats.tokens import text_values
 from delegit.gate.changes import Kind
 from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
@@ -78,11 +79,15 @@ def _indent(node: Node) -> int:
     return node.unit.start - node.doc.text.rfind("\n", 0, node.unit.start)
 
 
+def _same(old: str | None, new: str | None) -> bool:
+    return old == new or (old is not None and new is not None and text_values(old) == text_values(new))
+
+
 def _shape(value: str, converted: bool) -> tuple[object, ...]:
     """Values of one shape are quoted and escaped alike. Another format may also give them a type."""
     if not converted:
         return tuple(sorted(set(value) & set('",\\\n\t|&<>')))
-    kind = re.fullmatch(r"(?i)(-?(?:0|[1-9]\d*)(?:\.\d+)?)|(|true|false|null|yes|no)|(\d.*)|.*", value, re.DOTALL)
+    kind = re.fullmatch(r"(?i)(-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?)|(|true|false|null|yes|no)|(\d.*)|.*", value, re.DOTALL)
     return kind and kind.lastindex, value.isascii(), *sorted(set(re.findall(_SPECIAL, value)))
 
 
@@ -94,7 +99,7 @@ def _by_example(lost: Node, pairs: Sequence[Pair]) -> tuple[Node, str] | None:
         return None
     copied = {}  # each new field's old one
     for name in examples[0][1]:
-        sources = [old for old in (name, *mine) if all(was.get(old) == now.get(name) for was, now, _ in examples)]
+        sources = [old for old in (name, *mine) if all(_same(was.get(old), now.get(name)) for was, now, _ in examples)]
         if sources:
             copied[name] = sources[0]
         elif len({now.get(name) for _, now, _ in examples}) > 1:

@@ -145,7 +145,9 @@ class Siblings:
         """After a sort, which is taken to be stable. All traits that explain the new order must agree on the place."""
         members = sorted(self.homes[home], key=lambda i: self.twins[i].unit.start)
         if home not in self._orders:
-            self._orders[home] = list(orders([self._traits[i] for i in members]))
+            found = list(orders([self._traits[i] for i in members]))
+            swapped = [(self._traits[i], self._traits[j]) for i, j in pairwise(members) if i > j]
+            self._orders[home] = [order for order in found if all(order.compare(*pair) for pair in swapped)] or found
         mine, counts = traits(lost), {}
         for order in self._orders[home]:
             try:

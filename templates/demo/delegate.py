@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-LEDGER = Path("books.ledger")
+LEDGER, HOME, HOUSE = Path("books.ledger"), Path("home.ledger"), Path("house.ledger")
 
 
 def read(path):
@@ -35,6 +35,24 @@ def split_until_told():
         split(read(LEDGER))
     else:
         split_badly()
+
+
+def add_badly():
+    entries = [entry.replace("$39.69", "$36.99") for entry in read(HOME)]
+    del entries[4]
+    write(HOME, [*entries, bill("2026/04/02 Hardware Barn", "$18.20")])
+
+
+def rename():
+    HOME.rename(HOUSE)
+
+
+def add():
+    write(HOUSE, [*read(HOUSE), bill("2026/04/09 Chimney Sweep", "$85.00")])
+
+
+def bill(heading, amount):
+    return f"{heading}\n    Expenses:Home             {amount}\n    Assets:Checking"
 
 
 if __name__ == "__main__":

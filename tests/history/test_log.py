@@ -1,0 +1,97 @@
+import os
+
+import pytest
+
+from delegit.history import cache, verdicts
+from tests.history.stock import NEW, START, save, without
+
+
+@pytest.fixture
+def steps(repo, good):
+    return [
+        save(repo, "Add the lantern row", [*START, NEW[0]]),
+        save(repo, "Add the shackle row", [*without(START, "rope"), *NEW[:2]]),
+        save(repo, "Add the bearing row", [*without(START, "rope"), *NEW]),
+    ]
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """The ids of the commits that went through the gate."""
+    seen, real = [], verdicts._verdict
+    monkeypatch.setattr(verdicts, "_verdict", lambda *args: seen.append(args[1].id) or real(*args))
+    monkeypatch.setattr(verdicts, "_cores", lambda: 1)
+    return seen
+
+
+def test_verdicts_retention_and_sudden_drops(repo, good, steps):
+    result = repo.delegit("log", f"{good}..", "--json")
+    commits = result.json["commits"]
+    assert result.code == 1 and [commit["commit"] for commit in commits] == steps
+    assert [commit["verdict"] for commit in commits] == ["pass", "fail", "pass"]
+    assert [commit["sudden_drop"] for commit in commits] == [False, True, False]
+    first, second, third = (commit["cumulative_retention"] for commit in commits)
+    assert first == 1 and 0.9 < second == third < 0.98
+    assert "▼" in repo.delegit("log").out
+
+
+def test_a_restore_brings_the_curve_back(repo, good, steps):
+    repo.delegit("restore", steps[1])
+    result = repo.delegit("log", f"{good}..", "--json")
+    assert (result.code, result.json["cumulative_retention"]) == (0, 1)
+    assert result.json["commits"][1]["restored_by"] == repo.head
+
+
+def test_count_and_author_choose_commits(repo, steps):
+    assert [commit["commit"] for commit in repo.delegit("log", "-n", 2, "--json").json["commits"]] == steps[1:]
+    assert repo.delegit("log", "--author", "nobody", "--json").json["commits"] == []
+    assert repo.delegit("log", "HEAD..HEAD").code == 0
+    assert repo.delegit("log", "nowhere..").code == 2
+
+
+def test_refused_attempts_are_shown(repo, good):
+    command = "grep -v rope stock.csv > rest && mv rest stock.csv"
+    assert repo.delegit("run", "Sort the rows", "stock.csv", "--retries", 0, "--exec", command).code == 1
+    (attempt,) = repo.delegit("log", "--json").json["attempts"]
+    assert attempt["findings"][0]["kind"] == "lost"
+    assert "refused" in repo.delegit("log").out
+
+
+def test_the_cache_answers_alike_and_survives_damage(repo, steps, judged):
+    first = repo.delegit("log", "--json").out
+    assert len(judged) == 4
+    assert repo.delegit("log", "--json").out == first and len(judged) == 4
+    (pack,) = (repo.path / ".git/delegit/verdicts").iterdir()
+    data = pack.read_bytes()
+    pack.write_bytes(data[:40] + bytes([data[40] ^ 1]) + data[41:])
+    assert repo.delegit("log", "--json").out == first and len(judged) == 8
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(repo, steps):
+    repo.write({".git/delegit/verdicts": "a file in the way"})
+    assert repo.delegit("log").code == 1
+
+
+def test_new_code_drops_the_cache(repo, steps, judged, monkeypatch):
+    repo.delegit("log")
+    monkeypatch.setattr(cache, "_code_digest", lambda: "other")
+    repo.delegit("log")
+    assert len(judged) == 8 and len(os.listdir(repo.path / ".git/delegit/verdicts")) == 1
+
+
+def test_another_policy_is_not_answered_from_the_cache(repo, good, steps):
+    from delegit.gate import Policy
+    from delegit.git import Repo
+    from delegit.history.damage import find_damage
+
+    with Repo.open(repo.path) as opened:
+        assert find_damage(opened, steps[-1], [good]).first_bad == steps[1]
+        assert find_damage(opened, steps[-1], [good], policy=Policy(ignore=("*.csv",))).first_bad is None
+
+
+def test_workers_reach_the_same_verdicts(repo, steps, monkeypatch):
+    alone = repo.clone("clone").delegit("log", "--json").out
+    monkeypatch.setattr(verdicts, "_cores", lambda: 2)
+    monkeypatch.setattr(verdicts, "_TRIAL_SECONDS", -1)
+    monkeypatch.setattr(verdicts, "_WORKERS_PAY_FROM_SECONDS", -1)
+    assert repo.delegit("log", "--json").out == alone

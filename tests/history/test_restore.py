@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+from tests.history.stock import NEW, START, culprits, save, swapped, table, without
+
+HONEST = [*START, NEW[0]]
+DAMAGED = swapped(without(HONEST, "piston", "blanket"), "23.65", "26.35")
+
+
+def cells(rows):
+    return [row.split(",") for row in rows]
+
+
+def as_json(rows):
+    records = [{"item": a, "place": b, "bought": c, "price": float(d)} for a, b, c, d in cells(rows)]
+    return json.dumps(records, indent=2) + "\n"
+
+
+LATER_WORK = {
+    "Add the shackle row": lambda rows: {"stock.csv": table([*rows, NEW[1]])},
+    "Remove the compass row": lambda rows: {"stock.csv": table(without(rows, "compass"))},
+    "Rename the table": lambda rows: {"stock.csv": None, "data/goods.csv": table(rows)},
+    "Sort the rows by item": lambda rows: {"stock.csv": table(sorted(rows))},
+    "Sort the rows by place": lambda rows: {"stock.csv": table(sorted(rows, key=lambda row: row.split(",")[1]))},
+    "Sort the rows, newest first": lambda rows: {"stock.csv": table(sorted(rows, key=lambda r: r.split(",")[2])[::-1])},
+    "Split the table by place": lambda rows: (
+        {"stock.csv": None}
+        | {f"{place}.csv": table([r for r in rows if f",{place}," in r]) for place in ("deck", "engine", "cabin")}
+    ),
+    "Convert the table to JSON": lambda rows: {"stock.csv": None, "stock.json": as_json(rows)},
+    "Drop the bought column": lambda rows: {
+        "stock.csv": "".join(f"{a},{b},{d}\n" for a, b, _, d in cells(table(rows).split()))
+    },
+    "Rename engine to motor": lambda rows: {"stock.csv": table(swapped(rows, "engine", "motor"))},
+    "Convert the line ends to CRLF": lambda rows: {"stock.csv": table(rows).replace("\n", "\r\n")},
+}
+
+
+@pytest.fixture
+def bad(repo, good):
+    return save(repo, "Add the lantern row", DAMAGED)
+
+
+@pytest.mark.parametrize("instruction", LATER_WORK)
+def test_it_gives_what_the_honest_edits_alone_would_have(repo, good, bad, instruction):
+    repo.commit(instruction, LATER_WORK[instruction](DAMAGED))
+    assert culprits(repo, good) == [bad]
+    result = repo.delegit("restore", bad)
+    assert result.code == 0, result.out
+    for path, text in LATER_WORK[instruction](HONEST).items():
+        assert text is None or repo.read(path) == text
+
+
+def test_it_shows_the_patch_and_lands_one_commit_that_passes(repo, good, bad):
+    dry = repo.delegit("restore", "--dry-run")
+    assert (dry.code, repo.head) == (0, bad) and "+piston,engine" in dry.out
+    assert "+piston,engine" in repo.delegit("restore").out
+    assert repo.git("rev-parse", "HEAD~") == bad and f"Delegit-Restore: {bad}" in repo.message()
+    assert repo.git("status", "--porcelain") == ""
+    assert repo.delegit("check", "HEAD~", "HEAD").code == 0
+    assert culprits(repo, good) == []
+    assert "nothing to restore" in repo.delegit("restore", bad).out
+
+
+def test_it_undoes_only_the_named_culprit(repo, good, bad):
+    other = save(repo, "Add the shackle row", [*without(DAMAGED, "winch"), NEW[1]])
+    assert repo.delegit("restore").code == 2  # with no run, it does not guess among several
+    assert repo.delegit("restore", other).code == 0
+    assert repo.read("stock.csv") == table([*DAMAGED, NEW[1]])
+    assert culprits(repo, good) == [bad]
+
+
+def test_an_ambiguous_place_changes_nothing(repo, bad):
+    tip = save(repo, "Add the shackle row", [*DAMAGED[:4], NEW[1], *DAMAGED[4:]])
+    result = repo.delegit("restore", bad)
+    assert (result.code, repo.head) == (1, tip)
+    assert f"{tip[:7]} put new content just where it belongs" in result.out
+    assert repo.delegit("restore", bad, "--partial").code == 0
+    assert "23.65" in repo.read("stock.csv") and "Delegit-Restore" not in repo.message()
+
+
+def test_the_instruction_can_settle_a_place(repo, bad):
+    save(repo, "Add the shackle row after the compass row", [*DAMAGED[:4], NEW[1], *DAMAGED[4:]])
+    assert repo.delegit("restore", bad).code == 0
+    assert repo.read("stock.csv") == table([*HONEST[:4], NEW[1], *HONEST[4:]])
+
+
+def test_values_that_were_all_recomputed_are_still_damage_and_are_not_guessed(repo, good, bad):
+    tip = save(repo, "Double every price", [f"{a},{b},{c},{2 * float(d):.2f}" for a, b, c, d in cells(DAMAGED)])
+    result = repo.delegit("restore", bad, "--partial", "--json")
+    assert (result.code, repo.head, len(result.json["blocked"])) == (1, tip, 3)
+
+
+def test_a_value_altered_and_then_lost_comes_back_right(repo, good, bad):
+    save(repo, "Add the shackle row", [*without(DAMAGED, "kettle"), NEW[1]])
+    assert "has to come back first" in repo.delegit("restore", bad).out
+    assert repo.delegit("restore", "--since", good).code == 0
+    assert repo.read("stock.csv") == table([*HONEST, NEW[1]])
+
+
+def test_a_value_altered_twice_gets_its_first_value(repo, good, bad):
+    save(repo, "Add the shackle row", [*swapped(DAMAGED, "26.35", "62.35"), NEW[1]])
+    assert repo.delegit("restore", "--since", good).code == 0
+    assert repo.read("stock.csv") == table([*HONEST, NEW[1]])
+
+
+def test_a_deleted_file_comes_back(repo, good):
+    repo.commit("Add notes", {"notes.txt": "The crew meets on Monday.\n"})
+    bad = repo.commit("Sort the notes", {"stock.csv": None})
+    assert repo.delegit("restore", bad).code == 0
+    assert repo.read("stock.csv") == table(START)
+
+
+def test_text_restores_a_requested_removal(repo, good):
+    save(repo, "Remove the rope row and the winch row", without(START, "rope", "winch"))
+    save(repo, "Add the lantern row", without(HONEST, "rope", "winch"))
+    assert repo.delegit("restore", "--text", "rope,deck").code == 0
+    assert repo.read("stock.csv") == table(without(HONEST, "winch"))
+
+
+def test_uncommitted_work_is_never_overwritten(repo, bad):
+    repo.write({"stock.csv": table([*DAMAGED, NEW[2]])})
+    assert repo.delegit("restore", bad).code == 2
+    assert (repo.head, repo.read("stock.csv")) == (bad, table([*DAMAGED, NEW[2]]))
+
+
+def test_code_behind_a_placeholder_comes_back_among_later_edits(repo):
+    def module(*methods):
+        return "class Ship:\n" + "\n".join(methods)
+
+    load, sail, dock, wash = (
+        f'    def {name}(self, crew):\n        """{name.title()} the ship with {n} hands."""\n'
+        f"        self.log.append(({name!r}, crew[:{n}]))\n        return self.{name}_count + 10{n}\n"
+        for n, name in enumerate(("load", "sail", "dock", "wash"), 2)
+    )
+    remark = "    # ... rest of the methods unchanged ...\n"
+    repo.commit("Start", {"ship.py": module(load, sail, dock)})
+    faster = load.replace("+ 102", "+ 150")
+    bad = repo.commit("Change 102 to 150 in load", {"ship.py": module(faster, remark)})
+    repo.commit("Add the wash method", {"ship.py": module(wash, faster, remark)})
+    assert repo.delegit("restore", bad).code == 0
+    assert repo.read("ship.py") == module(wash, faster, sail, dock)
