@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from delegit.delegates.command import run_with_prompt
+from delegit.delegates.process import SHOWN_OUTPUT
 from delegit.delegates.protocol import Outcome, Task, one_line
 from delegit.delegates.settings import checked, load_settings, read_toml, settings_path
 from delegit.errors import DelegitError
 from delegit.resources import resource
 
+_COUNTED_OUTPUT = 100_000  # characters: a long last message may follow the token counts
 _KEYS = {"command": list, "args": list, "env": dict, "litter": list, "install": str, "usage": dict}
 
 
@@ -32,10 +34,10 @@ class AgentDelegate:
         return one_line(f"agent {self.name}")
 
     def edit(self, task: Task) -> Outcome:
-        finished = run_with_prompt(lambda prompt_file: self._words(task, prompt_file), task, self.env)
+        finished = run_with_prompt(lambda prompt_file: self._words(task, prompt_file), task, self.env, _COUNTED_OUTPUT)
         failure = finished.failure and f"{self.name} {finished.failure}"
         read, written = (self._tokens(side, finished.output) for side in ("input", "output"))
-        return Outcome(failure, finished.output, read, written)
+        return Outcome(failure, finished.output[-SHOWN_OUTPUT:], read, written)
 
     def _words(self, task: Task, prompt_file: Path) -> list[str]:
         words: list[str] = []

@@ -16,7 +16,10 @@ _CANNOT_START = (126, 127)  # the shell's statuses for a program that is not exe
 
 
 def run_with_prompt(
-    command: Callable[[Path], str | Sequence[str]], task: Task, env: Mapping[str, str] | None = None
+    command: Callable[[Path], str | Sequence[str]],
+    task: Task,
+    env: Mapping[str, str] | None = None,
+    keep: int = process.SHOWN_OUTPUT,
 ) -> process.Finished:
     """Run a command, made from the path of the prompt's file. That lies outside the worktree, so is never committed.
 
@@ -26,7 +29,7 @@ def run_with_prompt(
         path = Path(folder, "prompt.txt")
         path.write_bytes(prompt("command.txt", task=task).encode(errors="replace"))
         variables = {"DELEGIT_PROMPT_FILE": str(path), "DELEGIT_HOOKS": "off", **(env or {})}
-        return process.run(command(path), task.worktree, timeout=task.timeout, stdin=path, env=variables)
+        return process.run(command(path), task.worktree, timeout=task.timeout, stdin=path, env=variables, keep=keep)
 
 
 @dataclass(frozen=True, slots=True)

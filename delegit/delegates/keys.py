@@ -6,7 +6,8 @@ import os
 import re
 
 _SECRET_NAME = r"(?:\w*_)?(?:KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)"
-_SHORTEST_KEY = 8
+_SHORTEST_KEY, _LONGEST_KEY = 8, 8000
+_PLAIN_WORD = r"[a-z_]{,16}"
 _MARK = r"<key(?::(\w+))?>"
 
 # Each has one group: the text before the key, which stays.
@@ -28,12 +29,20 @@ def key_from(variable: str) -> str | None:
 
 def known_keys() -> dict[str, str]:
     """The keys in the environment, by the name of their variable, longest first."""
-    named = (
-        (name, value.strip())
-        for name, value in os.environ.items()
-        if name in _in_use or re.fullmatch(_SECRET_NAME, name)
-    )
-    return dict(sorted((pair for pair in named if len(pair[1]) >= _SHORTEST_KEY), key=lambda pair: -len(pair[1])))
+    keys = ((name, value.strip()) for name, value in os.environ.items() if _is_key(name, value.strip()))
+    return dict(sorted(keys, key=lambda pair: -len(pair[1])))
+
+
+def _is_key(name: str, value: str) -> bool:
+    """A plain word, as in POSTGRES_PASSWORD=postgres, is too common in honest text to be removed from it."""
+    if len(value) < _SHORTEST_KEY:
+        return False
+    return name in _in_use or bool(re.fullmatch(_SECRET_NAME, name) and not re.fullmatch(_PLAIN_WORD, value))
+
+
+def redacted_end(text: str, length: int) -> str:
+    """The last characters of a text. Keys go before the cut, so that it cannot leave half of one."""
+    return redact(text[-length - _LONGEST_KEY :])[-length:].strip()
 
 
 def redact(text: str) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from delegit.delegates.apply import apply
 from delegit.delegates.chat import Chat
-from delegit.delegates.keys import redact
+from delegit.delegates.keys import redacted_end
+from delegit.delegates.process import SHOWN_OUTPUT
 from delegit.delegates.prompts import prompt
 from delegit.delegates.protocol import Outcome, Task, one_line
 from delegit.delegates.reply import BadReply, parse, show, show_path
@@ -18,7 +19,6 @@ from delegit.errors import DelegitError
 
 _MOST_CHARACTERS = 2_000_000  # about half a million tokens
 _LARGEST_FILE = 8 * _MOST_CHARACTERS
-_KEPT_OUTPUT = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class ModelDelegate:
                 apply(parse(reply.text), task)
             except BadReply as bad:
                 failure = one_line(f"the reply was not applied: {bad}")
-        return Outcome(failure, redact(reply.text)[-_KEPT_OUTPUT:].strip(), reply.input_tokens, reply.output_tokens)
+        return Outcome(failure, redacted_end(reply.text, SHOWN_OUTPUT), reply.input_tokens, reply.output_tokens)
 
 
 def _question(task: Task) -> str:

@@ -12,10 +12,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from delegit.delegates.keys import redact
+from delegit.delegates.keys import redacted_end
 from delegit.git import clean_environment
 
-_KEPT_BYTES = 16_000
+SHOWN_OUTPUT = 8000  # characters
+
+_KEPT_BYTES = 400_000
 _GRACE_SECONDS = 2.0
 
 # Leaves a watcher in the new group, reading a pipe that only delegit writes to, then becomes the command. However
@@ -50,6 +52,7 @@ def run(
     timeout: float | None = None,
     stdin: Path | None = None,
     env: Mapping[str, str] | None = None,
+    keep: int = SHOWN_OUTPUT,
 ) -> Finished:
     """Run a string through the shell, a list as it is. `env` is added to the environment, less git's local variables.
 
@@ -71,9 +74,7 @@ def run(
         except subprocess.TimeoutExpired:
             timed_out_after = timeout
     collector.join(_GRACE_SECONDS)  # a daemon that left the group may hold the pipe for ever
-    # Keys go before the cut, so that the cut cannot leave half of one.
-    output = redact(bytes(tail).decode(errors="replace"))[-_KEPT_BYTES // 2 :]
-    return Finished(child.returncode, output.strip(), timed_out_after)
+    return Finished(child.returncode, redacted_end(bytes(tail).decode(errors="replace"), keep), timed_out_after)
 
 
 def _collect(reader: int, tail: bytearray) -> None:

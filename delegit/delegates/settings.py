@@ -7,11 +7,11 @@ import sys
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from delegit.errors import DelegitError
+from delegit.gate.policy import reject_unknown
 
 _KEYS = {"version": int, "model": str, "base_url": str, "key_variable": str, "request": dict, "agents": dict}
 _TYPE_NAMES = {
@@ -62,11 +62,8 @@ def checked(table: object, keys: Mapping[str, type], place: str) -> dict[str, An
     """A copy of a TOML table, once every key in it is known and has its type. Lists hold strings."""
     if not isinstance(table, dict):
         raise DelegitError(f"{place} must be a table.", f"Its keys are {', '.join(keys)}.")
+    reject_unknown(table, keys, place)
     for key, value in table.items():
-        if key not in keys:
-            near = get_close_matches(key, keys, 1)
-            hint = f"Did you mean {near[0]!r}?" if near else f"The keys are {', '.join(keys)}."
-            raise DelegitError(f"{place}: unknown key {key!r}.", hint)
         if type(value) is not keys[key] or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
             raise DelegitError(f"{place}: {key} must be {_TYPE_NAMES[keys[key]]}.", "Correct the file.")
     return dict(table)

@@ -118,7 +118,8 @@ def test_what_looks_like_a_key_is_removed(text):
 @pytest.mark.parametrize(
     "text", ["the task-list-of-2024-and-later", "API_KEY=$OTHER_KEY_2 tool", "sort --key=2", "Bearer certificates"]
 )
-def test_what_does_not_look_like_a_key_stays(text):
+def test_what_does_not_look_like_a_key_stays(text, monkeypatch):
+    monkeypatch.setenv("DATABASE_PASSWORD", "certificates")
     assert redact(text) == text
 
 
@@ -144,11 +145,11 @@ def program(tmp_path, monkeypatch):
         ("aider", "Tokens: 1.2k sent, 30 received."),
     ],
 )
-def test_each_preset_counts_its_tokens_and_keeps_the_instruction_off_the_command_line(program, task_for, name, said):
-    program(name, f"echo '{said}'")
+def test_each_preset_counts_its_tokens(program, task_for, name, said):
+    program(name, f"echo '{said}'; yes a long last message | head -n 1000")
     outcome = DelegateSpec("agent", name).build().edit(task_for({}))
     assert (outcome.failure, outcome.input_tokens, outcome.output_tokens) == (None, 1200, 30)
-    assert "tea" not in outcome.output
+    assert len(outcome.output) <= 8000
 
 
 @posix
@@ -158,6 +159,7 @@ def test_a_user_can_add_to_a_preset(program, task_for, user_config):
     delegate = DelegateSpec("agent", "aider").build()
     output = delegate.edit(task_for({"-a b.csv": "x"}, scope=(".",))).output
     assert output.endswith("--model\nmine\n--\n./-a b.csv\nterse aider")
+    assert "tea" not in output
     assert (delegate.label, delegate.litter) == ("agent aider", (".aider*",))
 
 
