@@ -14,7 +14,7 @@ from delegit.formats.model import Parsed, Role, Span, Unit
 
 _QUOTED = r"""(?P<comment>--[^\n]*|^\#[ \t][^\n]*|/\*.*?\*/)|(?P<string>{})|(?P<name>"[^"]*"|`[^`]*`)"""
 _DOLLAR_QUOTE = r"(?<![\w$])(?P<tag>\$(?:[A-Za-z_]\w{0,63})?\$).*?(?P=tag)"
-_STRINGS = (r"(?<=\W[eE])'(?:[^'\\]|\\.)*+'|(?<!\W[eE])'[^']*'", r"'(?:[^'\\]|\\.)*+'")  # standard, then MySQL's
+_STRINGS = (r"(?<=\W[eE])'(?>(?:[^'\\]|\\.)*)'|(?<!\W[eE])'[^']*'", r"'(?>(?:[^'\\]|\\.)*)'")  # standard, then MySQL's
 _UNCLOSED = r"""(?P<unclosed>(?:/\*|['"`]|(?<![\w$])\$(?:[A-Za-z_]\w{0,63})?\$).*)"""
 _STRUCTURE = (
     r"(?P<rows>\bFROM\ stdin;\n.*?(?:^\\\.$|\Z))"  # the data of a COPY
@@ -23,7 +23,7 @@ _STRUCTURE = (
 )
 _CREATED = re.compile(
     r"CREATE\s+(?:\w+\s+){0,4}?(?:TABLE|VIEW|INDEX|FUNCTION|PROCEDURE|TRIGGER|TYPE|SCHEMA|SEQUENCE|EXTENSION|POLICY"
-    r"|DOMAIN|ROLE|DATABASE|AGGREGATE|RULE)\s+(?:CONCURRENTLY\s+)?(?:IF\s+NOT\s+EXISTS\s+)?+(?!ON\b)"
+    r"|DOMAIN|ROLE|DATABASE|AGGREGATE|RULE)\s+(?:CONCURRENTLY\s+)?(?>(?:IF\s+NOT\s+EXISTS\s+)?)(?!ON\b)"
     r"""((?:[\w.$]|"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]){1,120})""",
     re.IGNORECASE,
 )
