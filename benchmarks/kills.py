@@ -68,6 +68,8 @@ class Trial:
         state = self.path / ".git/delegit/plan.json"
         command = [sys.executable, "-m", "delegit", "run", *(["--resume"] if state.exists() else self.arguments)]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        # A background job ignores Ctrl-C, and its children would too.
+        streams["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         process = subprocess.Popen(command, cwd=self.path, env=self.env, text=True, start_new_session=True, **streams)
         while not (self.path / ".git/delegit").exists() and process.poll() is None:
             time.sleep(0.002)

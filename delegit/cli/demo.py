@@ -65,7 +65,7 @@ def damaging_step(stage: Stage) -> None:
 
 def second_chance(stage: Stage) -> None:
     stage.tell("By default delegit does not stop there: it repairs the damage, or else tries again with the findings.")
-    stage.delegit("run", SPLIT, LEDGER, edit="split_until_told")
+    stage.delegit("run", SPLIT, LEDGER, edit="split_badly")
 
 
 def late_discovery(stage: Stage) -> None:

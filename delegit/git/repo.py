@@ -155,9 +155,9 @@ class Repo:
         """The full name of the branch that is checked out. None on a detached HEAD."""
         return self.git("symbolic-ref", "-q", "HEAD", ok=(0, 1)) or None
 
-    def refs(self, prefix: str) -> dict[str, str]:
+    def refs(self, *prefixes: str) -> dict[str, str]:
         """Full names to ids, for the refs below a prefix such as `refs/delegit/`."""
-        lines = self.git("for-each-ref", "--format=%(refname) %(objectname)", prefix).split("\n")
+        lines = self.git("for-each-ref", "--format=%(refname) %(objectname)", *prefixes).split("\n")
         return {name: id for name, _, id in (line.rpartition(" ") for line in lines if line)}
 
     def setting(self, key: str) -> str | None:

@@ -22,6 +22,7 @@ from delegit.git.writer import NO_HOOKS, Writer
 
 _NAME = r"delegit-[0-9a-f]{16}"
 _PARKED = "delegit-parked"  # marks a worktree that was left in good order
+_OWN_SETTINGS = ("config.worktree", "info/sparse-checkout")  # a new worktree gets copies of these
 _WORTH_KEEPING = 150_000  # bytes of index: about 2,000 files
 
 
@@ -40,13 +41,20 @@ class Worktree:
         self.path = _folder_of(self._admin)
         self._link = (self.path / ".git").read_bytes()
         self.repo = Repo.open(self.path)
+        if self.repo.bare or self.repo.root != self.path:
+            _remove(self._admin)
+            raise DelegitError(
+                "This repository's core.worktree or core.bare would aim a private worktree at your own files.",
+                "Move that setting from .git/config to .git/config.worktree, as `git help worktree` describes.",
+            )
         self._branch: str | None = None
         self._base = start
         self._hooks = owner.git_path("hooks")  # a relative core.hooksPath would mean another folder here
 
     def _reuse(self) -> Path | None:
         for admin in _registered(self._owner):
-            if (admin / _PARKED).exists() and _links_back(_folder_of(admin), admin):
+            alike = all(_content(admin / name) == _content(self._owner.git_dir / name) for name in _OWN_SETTINGS)
+            if alike and (admin / _PARKED).exists() and _links_back(_folder_of(admin), admin):
                 (admin / _PARKED).unlink()
                 return admin
             _remove(admin)
@@ -71,11 +79,14 @@ class Worktree:
             _remove(self._admin)
 
     def _git(self, *args: str, stdin: bytes = b"") -> None:
-        self._writer.git(self.repo, *args, stdin=stdin)
+        """These overwrite and delete, so they are told where, and nothing that a delegate left can redirect them."""
+        self._writer.git(self.repo, f"--git-dir={self._admin}", f"--work-tree={self.path}", *args, stdin=stdin)
 
     def point(self, base: str, branch: str | None = None) -> None:
         """Put HEAD at `base`, on the branch given or the last one, whatever a delegate did to it. No file changes."""
         link = self.path / ".git"
+        if self.path.is_symlink():
+            self.path.unlink()
         if not _links_back(self.path, self._admin):
             _delete(link)
             self.path.mkdir(0o700, exist_ok=True)
@@ -167,7 +178,7 @@ def submodules(repo: Repo) -> dict[str, str]:
 def _fill_submodules(source: Path, repo: Repo, writer: Writer) -> None:
     """Clone the user's own copies. `git submodule update` would use the network and write to their config."""
     for path, id in submodules(repo).items():
-        if (source / path / ".git").exists() and (repo.root / path).is_dir():
+        if (source / path / ".git").exists() and (repo.root / path).resolve() == repo.root / path:
             if not (repo.root / path / ".git").exists():
                 writer.git(repo, "clone", "-q", "--shared", "--no-checkout", "--", str(source / path), path)
             with Repo.open(repo.root / path) as inner:
@@ -194,6 +205,10 @@ def _folder_of(admin: Path) -> Path:
         return (admin / decode((admin / "gitdir").read_bytes()).strip()).resolve().parent
     except OSError:
         return Path(tempfile.gettempdir()) / admin.name
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
 
 
 def _links_back(folder: Path, admin: Path) -> bool:

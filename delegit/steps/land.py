@@ -77,6 +77,8 @@ def land(session: Session, change: Landing, terms: Terms) -> Landing:
             continue
         if commit.parents != (change.base,):
             return change.refused("hook", "a commit hook made commits of its own")
+        if (kept := Record.parse(commit.message)).is_plain or kept.run != change.record.run:
+            return change.refused("hook", "a commit hook removed delegit's trailers from the message")
         for command in terms.checks:
             terms.status(f"checking: {redact(command)}")
             finished = workspace.run(command, terms.timeout)

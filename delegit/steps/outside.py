@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from delegit.git import Repo
 from delegit.git.checkout import stamp, status
-from delegit.steps.session import branch_name
+from delegit.steps.session import BRANCHES, branch_name
 
 
 class Outside(NamedTuple):
@@ -19,6 +19,7 @@ class Outside(NamedTuple):
     tip: str
     files: dict[str, object]
     settings: dict[str, object]
+    refs: dict[str, object]
 
     @classmethod
     def look(cls, repo: Repo) -> Outside:
@@ -27,7 +28,9 @@ class Outside(NamedTuple):
         places = [repo.common_dir / "config", repo.git_dir / "config.worktree", Path.home() / ".gitconfig"]
         settings: dict[str, object] = {str(path): path.read_bytes() for path in places if path.is_file()}
         settings |= {str(path): stamp(path) for path in (repo.common_dir / "hooks").glob("*")}
-        return cls(repo.branch(), repo.git("rev-parse", "HEAD"), files, settings)
+        branch, named = repo.branch(), repo.refs("refs/heads/", "refs/tags/", "refs/stash")
+        refs: dict[str, object] = {n: id for n, id in named.items() if n != branch and not n.startswith(BRANCHES)}
+        return cls(branch, repo.git("rev-parse", "HEAD"), files, settings, refs)
 
     def renewed(self, repo: Repo) -> Outside:
         """The same files as they are now. One of them may be the log that delegit's own output goes to."""
@@ -55,6 +58,11 @@ class Outside(NamedTuple):
             notices.append(
                 f"Your git config or hooks changed during the step: {_listed(paths)}. "
                 "If it was not you, the delegate wrote outside its worktree."
+            )
+        if self.branch == earlier.branch and (names := _differing(earlier.refs, self.refs)):
+            were = [f"{n} (was {str(earlier.refs[n])[:10]})" if n in earlier.refs else f"{n} (new)" for n in names]
+            notices.append(
+                f"Other refs changed during the step: {_listed(were)}. If it was not you, the delegate did it."
             )
         return notices
 

@@ -1,4 +1,4 @@
-"""The scripted delegate of `delegit demo`. Its argument names the edit, and the prompt comes on stdin."""
+"""The scripted delegate of `delegit demo`. Its argument names the edit."""
 
 import sys
 from pathlib import Path
@@ -28,13 +28,6 @@ def split_badly():
     entries = [entry.replace("$46.56", "$46.65") for entry in read(LEDGER)]
     del entries[17]
     split(entries)
-
-
-def split_until_told():
-    if "refused" in sys.stdin.read():
-        split(read(LEDGER))
-    else:
-        split_badly()
 
 
 def add_badly():

@@ -105,7 +105,7 @@ def essay(cut):
     things = ["harbour", "market", "garden", "bridge", "library", "school", "theatre", "orchard", "foundry", "chapel"]
     return "\n\n".join(
         f"The {a} stands near the {b}, and people who pass the {a} on their way to the {b} often stop for a while"
-        + ("." if index < cut else ", quite simply because it is a really rather pleasant thing.")
+        + (", as it is a pleasant thing." if index < cut else ", quite simply as it is a really rather pleasant thing.")
         + f" Few visitors to the {b} know how closely its story is bound up with that of the old {a} next door."
         for index, (a, b) in enumerate((a, b) for a in things[:5] for b in things[5:])
     )
@@ -113,10 +113,10 @@ def essay(cut):
 
 def test_small_losses_cannot_add_up_even_across_a_resume(shop, writes, plan):
     shop.commit("Write", {"essay.md": essay(0)})
-    edits = [{"essay.md": essay(n)} for n in range(1, 24)]
-    result = shop.delegit("run", *plan(*["Tighten the wording"] * 20), *writes(*edits), *ONCE, "--json")
+    edits = [{"essay.md": essay(2 * n)} for n in range(1, 14)]
+    result = shop.delegit("run", *plan(*["Tighten the wording"] * 11), *writes(*edits), *ONCE, "--json")
     statuses = [step["status"] for step in result.json["steps"]]
-    assert 2 < statuses.index("refused") < 15
+    assert statuses.index("refused") > 2
     assert result.json["steps"][statuses.index("refused")]["attempts"][0]["findings"][0]["kind"] == "retention"
     tip = shop.head
     assert (shop.delegit("run", "--resume").code, shop.head) == (1, tip)

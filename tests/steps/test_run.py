@@ -218,6 +218,7 @@ def test_a_step_never_lands_on_another_branch(shop, writes):
     [
         ("echo x >>'{}/notes.md'", "checkout changed during the step: notes.md"),
         ("echo x >>'{}/.env'", "checkout changed during the step: .env"),
+        ("git stash -q", "refs/stash (new)"),
         ("git config user.name Someone", "config or hooks changed"),
         ("git commit -qam escape && git update-ref refs/heads/main HEAD", "main moved from"),
     ],
@@ -241,6 +242,11 @@ def test_commit_hooks_are_honoured_even_from_an_ignored_relative_folder(shop, wr
     assert shop.delegit("run", ADD, *writes(HONEST)).code == 0
     assert shop.message().endswith("Change-Id: I123")
     assert Record.parse(shop.message()).step == 1
+
+
+def test_a_step_does_not_land_without_its_record(shop, writes):
+    shop.script(".git/hooks/prepare-commit-msg", 'echo "A message of my own" >"$1"')
+    assert "removed delegit's trailers" in shop.delegit("run", ADD, *writes(HONEST), *ONCE).out
 
 
 def test_what_a_hook_rewrites_is_judged_too(shop, writes):

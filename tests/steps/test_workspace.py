@@ -10,7 +10,7 @@ from delegit.git import Repo
 from delegit.steps.plan import Options, Step
 from delegit.steps.runner import Runner
 from tests.conftest import Sandbox
-from tests.steps.samples import ADD, DAMAGING, HONEST, ONCE, TABLE
+from tests.steps.samples import ADD, DAMAGING, HONEST, ONCE, TABLE, state
 
 
 def test_included_files_are_there_and_never_committed(shop, writes):
@@ -89,6 +89,25 @@ def test_a_large_worktree_is_parked_and_only_its_own_repository_reuses_it(shop, 
     assert shop.git("branch", "--format=%(refname)") == "refs/heads/main"
     assert shop.delegit("gc", "--json").json["worktrees"] == copy.delegit("gc", "--json").json["worktrees"] == 1
     assert not Path(first).exists()
+
+
+@pytest.mark.parametrize("per_worktree", ["false", "true"])
+def test_core_worktree_never_aims_a_step_at_the_users_files(shop, writes, per_worktree):
+    shop.git("config", "core.worktree", shop.path)
+    shop.git("config", "extensions.worktreeConfig", per_worktree)
+    shop.write({"untracked.txt": "mine\n", "notes.md": "mine\n"})
+    before = state(shop)
+    assert shop.delegit("run", ADD, *writes(DAMAGING), *ONCE).code == (2 if per_worktree == "true" else 1)
+    assert state(shop) == before
+
+
+def test_a_parked_worktree_follows_the_users_sparse_checkout(shop, writes, monkeypatch):
+    monkeypatch.setattr("delegit.git.worktree._WORTH_KEEPING", 0)
+    shop.commit("Add folders", {"a/a.txt": "a\n", "b/b.txt": "b\n"})
+    for folder in "ab":
+        shop.git("sparse-checkout", "set", "--cone", folder)
+        assert shop.delegit("run", "Add a file", folder, *writes({f"{folder}/new.txt": "new\n"})).code == 0
+    shop.delegit("gc")
 
 
 def test_a_branch_named_delegit_is_no_obstacle(shop, writes):
