@@ -4,15 +4,27 @@ from __future__ import annotations
 
 import re
 
+from rapidfuzz.distance import Levenshtein
+
 from delegit.delegates.reply import BadReply, Replace
 from delegit.formats.model import Storage
 from delegit.formats.storage import decode, encode
 
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+
 
 def text_of(data: bytes) -> str | None:
-    """What a model is shown: no BOM, and LF line ends. None for a binary file."""
-    decoded = decode(data)
-    return None if decoded is None else decoded[0]
+    """What a model is shown: no BOM, and LF for every line end, a stray CR too. None for a binary file."""
+    stored = _as_stored(data)
+    return None if stored is None else _LINE_END.sub("\n", stored[0])
+
+
+def _as_stored(data: bytes) -> tuple[str, Storage] | None:
+    """The text with its own line ends, and a storage that leaves them alone."""
+    if (decoded := decode(data)) is None:
+        return None
+    storage = decoded[1]._replace(newline="\n")
+    return data.decode(storage.encoding, "replace")[int(storage.bom) :], storage
 
 
 def replaced(text: str, edit: Replace) -> str:
@@ -48,20 +60,16 @@ def _places(pattern: str, text: str) -> list[int]:
 
 def saved(path: str, text: str, original: bytes) -> bytes:
     """The text, stored as the original was, down to a missing last line end."""
-    decoded = decode(original)
-    if decoded is None:
+    if (found := _as_stored(original)) is None:
         raise BadReply(f"{path} is not text, so it can only be renamed or deleted")
-    old, storage = decoded
-    if old and not old.endswith("\n"):
+    stored, storage = found
+    if stored and not stored.endswith(("\r", "\n")):
         text = text.removesuffix("\n")
-    if text == old:
+    if text == _LINE_END.sub("\n", stored):
         return original
-    if storage.newline == "mixed":
-        stored = original.decode(storage.encoding).removeprefix("\ufeff")
-        old, text, storage = stored, _with_line_ends_of(stored, text), storage._replace(newline="\n")
-    if encode(old, storage) != original:
+    if encoded(path, stored, storage) != original:
         raise BadReply(f"{path} cannot be saved as {storage.encoding} without changing other bytes")
-    return encoded(path, text, storage)
+    return encoded(path, _with_line_ends_of(stored, text), storage)
 
 
 def encoded(path: str, text: str, storage: Storage) -> bytes:
@@ -74,10 +82,10 @@ def encoded(path: str, text: str, storage: Storage) -> bytes:
 
 def _with_line_ends_of(stored: str, text: str) -> str:
     """Lines that stay, or are changed in place, keep their own ends. A new line ends like the one above it."""
-    from rapidfuzz.distance import Levenshtein
-
-    pieces = re.split(r"(\r\n|\r|\n)", stored)
+    pieces = _LINE_END.split(stored)
     old, old_ends, new = pieces[::2], pieces[1::2], text.split("\n")
+    if len(set(old_ends)) <= 1:
+        return (old_ends or ["\n"])[0].join(new)
     ends: list[str] = []
     for run in Levenshtein.opcodes(old, new):
         for offset, line in enumerate(new[run.dest_start : run.dest_end]):

@@ -157,6 +157,7 @@ def test_a_reference_file_may_be_repeated_unchanged(task_for):
         ("café,2\r\ntea,3\r\nend\r\n", "utf-8"),
         ("café,2\rtea,3\rend\r", "utf-8"),
         ("café,2\ntea,3\nend", "utf-8"),
+        ("café,2\rtea,3\r\nend\r\n", "utf-8"),
         ("café,2\ntea,3\r\nend\n", "utf-8"),
         ("\ufeffcafé,2\r\ntea,3\nend", "utf-8"),
         ("\ufeffcafé,2\r\ntea,3\r\nend\r\n", "utf-16-le"),
@@ -175,6 +176,11 @@ def test_a_new_line_among_mixed_line_ends_follows_the_line_above(task_for):
 
 def test_a_character_that_the_encoding_lacks_is_refused(task_for):
     assert_refused(task_for({"m": "café,2\ntea,3\n".encode("cp1252")}), edit("m", "tea", "茶"), "has no")
+
+
+def test_a_file_with_broken_bytes_is_not_made_worse(task_for):
+    task = task_for({"m": "éééééé\ntea,3\n".encode() + b"\xff\n"})
+    assert_refused(task, edit("m", "tea,3", "tea,4"), "other bytes")
 
 
 def test_modes_stay_and_hard_links_are_not_written_through(task_for, tmp_path):
