@@ -47,6 +47,7 @@ def bisect(
             if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
                 bad = "BISECT_HEAD"
             search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
+            search = search if as_json else search.in_context(repo)
     except DelegitError as error:
         if not test:
             raise

@@ -47,11 +47,11 @@ def log(
         else:
             span = ranges.parse(repo, revisions)
         history = read_log(repo, span._replace(limit=max_count or span.limit), author, status)
-        project = repo.root.name
-    if html:
-        from delegit.render.log_page import log_page
+        if html:
+            from delegit.render.log_page import log_page
 
-        write_atomically(html, log_page(history, project).encode())
+            write_atomically(html, log_page(history.in_context(repo), repo.root.name).encode())
+    if html:
         say(f"{summary(history)}\nWrote {safe(str(html))}")
     else:
         say(log_json(history) if as_json else log_text(history, verbose=verbose))

@@ -75,14 +75,17 @@ class Follower:
         return _with({path: group for path, group in state.items() if path not in touched}, mends)
 
     def _merge(self, merge: Commit, inherited: Sequence[State], report: Report) -> State:
-        """Damage comes in through the first parent that has it. The resolution may heal it, or add its own."""
+        """Damage comes in through the parent with the most of it in its file, since that one knows their order.
+
+        The resolution may heal it, or add its own.
+        """
         state: State = {}
-        known: set[int] = set()
+        groups = [(side, group) for side, theirs in enumerate(inherited) for group in theirs.values()]
+        groups.sort(key=lambda entry: (len(entry[1]), -entry[0]))
+        owner = {id(mend.finding): side for side, group in groups for mend in group}
         brought: list[State] = []
         for side, theirs in enumerate(inherited):
-            mends = [mend for mend in _all(theirs) if id(mend.finding) not in known]
-            known.update(id(mend.finding) for mend in mends)
-            brought.append(_with({}, mends))
+            brought.append(_with({}, (mend for mend in _all(theirs) if owner[id(mend.finding)] == side)))
             state = _with(state, _all(self._through(merge, side, brought[-1], Report())))
         policy = self.policy(merge)
         for before, after, judged in merge_comparisons(self._judge, merge, policy) if damage_in(report) else ():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from delegit.gate import Drift, Report
 from delegit.git import Commit, Repo
+from delegit.history.context import in_context
 from delegit.history.ranges import Range, cut_off
 from delegit.history.verdicts import Progress, judge_all, record_of
 from delegit.steps.record import Record
@@ -49,6 +50,10 @@ class Log:
     @property
     def base(self) -> str | None:
         return next(iter(self.entries[0].commit.parents), None) if self.entries else None
+
+    def in_context(self, repo: Repo) -> Log:
+        reports = (replace(e.report, findings=in_context(repo, e.commit, e.report.findings)) for e in self.entries)
+        return replace(self, entries=tuple(replace(e, report=r) for e, r in zip(self.entries, reports, strict=True)))
 
     def having(self, verdict: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.verdict == verdict]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from delegit.gate import Finding
-from delegit.git import Commit
+from delegit.git import Commit, Repo
+from delegit.history.context import in_context
 from delegit.history.ranges import Range
 from delegit.steps.record import Record
 
@@ -30,6 +31,10 @@ class Search:
     limited: bool = False  # older commits were left out
     text: Literal["lost", "present", "absent"] | None = None  # what became of the text that was looked for
     holders: tuple[str, ...] = ()  # the files that hold that text at the tip
+
+    def in_context(self, repo: Repo) -> Search:
+        culprits = (replace(c, findings=in_context(repo, c.commit, c.findings)) for c in self.culprits)
+        return replace(self, culprits=tuple(culprits))
 
     @property
     def first_bad(self) -> str | None:

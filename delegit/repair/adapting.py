@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from delegit.formats.model import Document, Role
+from delegit.formats.model import Document, Role, Span
 from delegit.formats.registry import read
 from delegit.formats.tokens import text_values
 from delegit.gate.changes import Kind
@@ -25,27 +25,53 @@ _MOST = 0.6  # the share of siblings that makes an edit a rule
 Pair = tuple[Node, Node]
 
 
-def renames(step: Step, path: str) -> dict[str, str]:
-    """The words that the step replaced by one other word wherever they stood, in a file's own text."""
-    swaps = Counter(
-        (change.old_words[0], change.new_words[0])
-        for change in step.changes
-        if change.kind is Kind.EDITED and len(change.old) == 1 == len(change.new) and change.old_words
-        if change.new_words and not step.damaged(change.doc.path, *change.old_span)
-    )
-    targets = Counter(old for old, _ in swaps)
-    home = step.new_roots.get(step.successor(path) or "")
-    return {
-        old: new
-        for (old, new), times in swaps.items()
-        if times > 1 and targets[old] == 1 and old.isidentifier()
-        if home is not None and not re.search(rf"\b{re.escape(old)}\b", home.doc.content)
-    }
+class Replacements:
+    """The words and phrases that a step replaced again and again, as a rename does."""
+
+    def __init__(self, step: Step) -> None:
+        swaps = Counter(_swaps(step))
+        targets = Counter(old for old, _ in swaps)
+        self._new: dict[str, str | None] = {}  # None where some were left, or not all became the same
+        for (old, new), times in swaps.items():
+            if times > 1 or (old in step.instruction and new in step.instruction and old.isidentifier()):
+                finder = re.compile(_whole(old))
+                left = sum(len(finder.findall(root.doc.text)) for root in step.new_roots.values())
+                left -= times * len(finder.findall(new))
+                if left <= times / 3:
+                    self._new[old] = new if left <= 0 and targets[old] == 1 else None
+        self._pattern = re.compile("|".join(map(_whole, sorted(self._new, key=len, reverse=True))) or "(?!)")
+
+    def reach(self, text: str) -> bool:
+        return self._pattern.search(text) is not None
+
+    def applied(self, lost: Node) -> Node:
+        def replaced(old: re.Match[str]) -> str:
+            if (new := self._new[old[0]]) is None:
+                raise Unclear(f"replaced '{old[0]}' in most places, and may have meant this one too")
+            return new
+
+        return _in_place_of(lost, self._pattern.sub(replaced, lost.text)) if self.reach(lost.text) else lost
 
 
-def renamed(lost: Node, names: Mapping[str, str]) -> Node:
-    text = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), lost.text) if names else lost.text
-    return lost if text == lost.text else _in_place_of(lost, text)
+def _swaps(step: Step) -> list[tuple[str, str]]:
+    """The old and new text of each rightful replacement. Words that were replaced side by side are one phrase."""
+    runs: list[tuple[Node, Node, Span, Span]] = []
+    for change in step.changes:
+        old, new = change.before, change.after
+        if change.kind is not Kind.EDITED or not (old and new and change.old_words and change.new):
+            continue
+        if step.damaged(old.doc.path, *change.old_span):
+            continue
+        was, now = (change.old[0].start, change.old[-1].end), (change.new[0].start, change.new[-1].end)
+        if runs and runs[-1][0] is old and old.doc.text[runs[-1][2][1] : was[0]] == " ":
+            _, _, (first, _), (start, _) = runs.pop()
+            was, now = (first, was[1]), (start, now[1])
+        runs.append((old, new, was, now))
+    return [(old.doc.text[slice(*was)], new.doc.text[slice(*now)]) for old, new, was, now in runs]
+
+
+def _whole(phrase: str) -> str:
+    return rf"(?<!\w){re.escape(phrase)}(?!\w)"
 
 
 def edited_throughout(siblings: Siblings, kind: str) -> list[Pair]:

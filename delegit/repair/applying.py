@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from delegit.formats.model import Document
 from delegit.formats.registry import read
 from delegit.gate import File, Patch, Policy, Report, Tree
+from delegit.gate.report import SIGNS
 from delegit.repair.faults import without
 from delegit.repair.lines import reverted
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear
@@ -35,7 +36,8 @@ def repair(before: Tree, after: Tree, report: Report, policy: Policy | None = No
         return None
     result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
     step = Step("the edit", before, after, policy, errors)
-    mends, exact = advance(step), _by_lines(step)
+    mends = advance(step)
+    exact = _by_lines(step, {mend.path for mend in mends if mend.is_dated})
     is_reshaped = any(file.old is None for file in step.now.values())
     if is_reshaped and any(isinstance(mend, FileFault) and mend.new is None for mend in mends):
         return None  # the content of the deleted file may have been meant for a new one
@@ -44,19 +46,19 @@ def repair(before: Tree, after: Tree, report: Report, policy: Policy | None = No
     return None if blocked else exact | files or None
 
 
-def _by_lines(step: Step) -> dict[str, File]:
-    """The files in which taking whole lines back is enough, so that even blank lines return as they were."""
+def _by_lines(step: Step, dated: Collection[str]) -> dict[str, File]:
+    """Placeholders, cuts and fences take no heed of units, so there whole lines are taken back where that is enough."""
     patches: dict[str, list[Patch]] = defaultdict(list)
     for patch in (patch for error in step.errors for patch in error.patches):
         for path in {patch.base_path, patch.path} - {None}:
             patches[path or ""].append(patch)
     files = {}
-    for path, group in patches.items():
-        file = step.now.get(path)
+    for path in {error.path for error in step.errors if error.path and error.kind in SIGNS}.difference(dated):
+        file, group = step.now.get(path), patches[path]
         if not (file and file.new and file.before and file.after and _is_writable(file.after, file.new)):
             continue
         stays = all({patch.base_path, patch.path} <= {path, None} for patch in group)
-        if stays and (text := reverted(file.before, file.after, group)) is not None:
+        if group and stays and (text := reverted(file.before, file.after, group)) is not None:
             with suppress(Unclear):
                 files[path] = replace(file.new, data=saved(text, file.after.storage, file.new.data))
     return files

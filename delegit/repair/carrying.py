@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cmp_to_key
+from functools import cached_property, cmp_to_key
 from typing import NamedTuple
 
 from delegit.formats.model import Role
@@ -41,17 +41,22 @@ class Carrier:
         self._arrivals = Arrivals(step)
         self._siblings: dict[Node, Siblings] = {}
         self._edits: dict[tuple[Node, str | None], Edit] = {}
-        self._renames: dict[str, dict[str, str]] = {}
         self._healed: list[_Healed] = []
         self._healed_faults: set[tuple[str, str]] = set()
         self._claimed: set[Node] = set()
         self._sorted_by: dict[int, tuple[Order, Node]] = {}
 
+    @cached_property
+    def _replacements(self) -> adapting.Replacements:
+        return adapting.Replacements(self.step)
+
     def carry(self, mends: Iterable[Mend], fresh: Iterable[Mend] = ()) -> list[Mend]:
         """The mends that are still needed. `fresh` ones, for the step's own damage, already stand in its result."""
         ordered = sorted(mends, key=lambda mend: (mend.path, mend.start, mend.rank))
         carried = [moved for mend in ordered if (moved := self._carried(mend)) is not None]
-        return [replace(mend, rank=rank) for rank, mend in enumerate(self._in_order(carried))] + list(fresh)
+        return [replace(mend, rank=rank) for rank, mend in enumerate(self._in_order(carried))] + [
+            *map(self._checked, fresh)
+        ]
 
     def is_healing(self, finding: Finding) -> bool:
         """Whether what the gate took for damage only undoes earlier damage. Valid after `carry`."""
@@ -81,6 +86,12 @@ class Carrier:
         if (root := step.old_roots.get(mend.path)) is None:
             return None
         return self._loss(mend, root) if isinstance(mend, Loss) else self._text(mend, root)
+
+    def _checked(self, mend: Mend) -> Mend:
+        """Text cannot simply come back if the step would have replaced something in it."""
+        if isinstance(mend, Alteration) and self._replacements.reach(mend.right):
+            return self._blocked(replace(mend, is_dated=True), "replaced some words everywhere, and this text has them")
+        return mend
 
     def _blocked(self, mend: Mend, reason: str | None) -> Mend:
         return mend if mend.obstacle or not reason else replace(mend, obstacle=Obstacle(self.step.name, reason))
@@ -115,11 +126,11 @@ class Carrier:
             if pairs := adapting.edited_throughout(siblings, lost.unit.kind):
                 lost = adapting.like(lost, pairs)
             else:
-                if loss.path not in self._renames:
-                    self._renames[loss.path] = adapting.renames(self.step, loss.path)
-                lost = adapting.renamed(lost, self._renames[loss.path])
+                lost = self._replacements.applied(lost)
+            is_dated = lost is not loss.lost
         except Unclear as unclear:
-            doubt = doubt or str(unclear)
+            doubt, is_dated = doubt or str(unclear), True
+        loss = replace(loss, is_dated=loss.is_dated or is_dated)
         at = _offset(place, parent, loss.start, self)
         home = place.parent
         moved = self._blocked(
@@ -210,7 +221,7 @@ class Carrier:
         elif not self._is_right_again(mend, now, twin, intact=intact):
             converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
             if intact:
-                return self._blocked(moved, f"converted it to {twin.doc.format}" if converted else None)
+                return self._blocked(self._checked(moved), f"converted it to {twin.doc.format}" if converted else None)
             return self._overwritten(mend, moved, node, twin)
         self._healed.append(here)
         return None

@@ -32,6 +32,7 @@ class _Mend:
     end: int = 0
     rank: int = 0  # orders the mends that share a place
     obstacle: Obstacle | None = None
+    is_dated: bool = False  # a step would have changed the text that it puts back
     buried: tuple[str, str] | None = None  # a step that lost the unit around it, and that text, which offsets count in
 
 

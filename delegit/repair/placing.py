@@ -183,7 +183,8 @@ class Siblings:
         after = self._rightly_gone(range(index, len(self.old) if right is None else right))
         count = before if before + after == len(come) else self._as_told(lost, left, right, len(come))
         if count is None:
-            count = _preceding(lost, [home.child(children[n]) for n in come])
+            around = [self.twins[i] for i in (left, right) if i is not None and self.old[i].role is lost.role]
+            count = _preceding(lost, [home.child(children[n]) for n in come], around)
         is_first = left is None or self.old[left].role is Role.HEADER
         if count is None and right is None:  # what comes later is added at the end, or else at the very start
             count = 0
@@ -210,7 +211,7 @@ class Siblings:
         return sum(i not in self.twins and not self.step.damaged(path, *self.old[i].span) for i in indexes)
 
 
-def _preceding(lost: Node, come: Sequence[Node]) -> int | None:
+def _preceding(lost: Node, come: Sequence[Node], around: Sequence[Node]) -> int | None:
     """How many new units go before a lost one, by what its first siblings tell: they are back, or were sorted."""
     assert lost.parent is not None
     siblings = [lost.parent.child(unit) for unit in lost.parent.unit.children if unit.kind == lost.unit.kind]
@@ -218,11 +219,14 @@ def _preceding(lost: Node, come: Sequence[Node]) -> int | None:
     if all((key := text_key(node.doc, node.unit)) in earlier and key for node in come):
         return sum(earlier[text_key(node.doc, node.unit)] for node in come)
     mine, others, counts = traits(lost), [traits(node) for node in come], set()
-    for order in orders([traits(node) for node in siblings]):
+    first = [traits(node) for node in siblings]
+    now = [traits(node) for node in sorted([*come, *around], key=lambda node: node.unit.start)]
+    for order in orders(first):
         try:
             sides = [order.compare(other, mine) for other in others]
+            is_kept = all(order.compare(*pair) <= 0 for pair in pairwise(now))
         except (KeyError, ValueError):
             continue
-        if 0 not in sides and sides == sorted(sides):
+        if is_kept and 0 not in sides and len({record[order.trait] for record in first}) > _FEWEST_SORTED:
             counts.add(sides.count(-1))
     return counts.pop() if len(counts) == 1 else None

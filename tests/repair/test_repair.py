@@ -86,6 +86,19 @@ def test_signs_of_damage_are_taken_out(damaged):
     assert repaired({"a.csv": BASE}, {"a.csv": damaged}) == {"a.csv": HONEST.encode()}
 
 
+@pytest.mark.parametrize("remark", [[], ["... (remaining rows unchanged) ..."]])
+def test_what_comes_back_never_has_words_that_the_step_replaced(remark):
+    base = swapped(START, "engine", "engine room")
+    honest = swapped(base, "engine room", "lower hold")
+    result = repaired({"a.csv": table(base)}, {"a.csv": table(honest[:9] + remark)}, "Rename engine room to lower hold")
+    assert result == {"a.csv": table(honest).encode()} or (remark and result is None)
+
+
+def test_a_lost_heading_goes_back_on_a_line_of_its_own():
+    base = "".join(f"## {row.split(',')[0].title()}\n\nIt was bought as {row}.\n\n" for row in START)
+    assert repaired({"a.md": base}, {"a.md": base.replace("## Rope\n\n", "")}, "Reformat") == {"a.md": base.encode()}
+
+
 def test_garbled_letters_come_back():
     base, honest = (text.replace("kettle", "théière") for text in (BASE, HONEST))
     assert repaired({"a.csv": base}, {"a.csv": honest.encode().decode("cp1252")}) == {"a.csv": honest.encode()}
