@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from delegit.cli.output import exit_code, json_option, load, say
+from delegit.cli.output import exit_code, json_option, load, progress, say
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
 from delegit.steps.compare import compare
@@ -55,7 +55,7 @@ def check(
         raise click.UsageError(f"--json and --format {form} cannot go together.")
     for spec in allow:
         Allowance.parse(spec)
-    with Repo.open() as repo:
+    with Repo.open() as repo, progress("Checking"):
         title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
     render = load(FORMATS["json" if as_json else form or "text"])
     if text := render(report, title, verbose=verbose):

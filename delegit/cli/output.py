@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from threading import Event, Thread
+from time import monotonic
 from typing import Any
 
 import click
@@ -14,6 +17,8 @@ import click
 from delegit.gate import Report
 
 PASSED, REFUSED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+
+_SPINNER_DELAY = 0.4
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 
@@ -53,17 +58,38 @@ def say(text: str = "", *, err: bool = False) -> None:
 
 @contextmanager
 def progress(text: str) -> Iterator[Callable[[str], None]]:
-    """A spinner with the time spent, on stderr if that is a terminal. Yields a function that changes its text."""
+    """A spinner with the time spent, on stderr if that is a terminal. Yields a function that changes its text.
+
+    It appears only after a moment, so quick work neither flickers nor pays for importing rich.
+    """
     if not _is_terminal(err=True):
         yield lambda _: None
         return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    texts, done, began = deque([text], maxlen=1), Event(), monotonic()
 
-    columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as view:
-        task = view.add_task(text)
-        yield lambda text: view.update(task, description=text)
+    def spin() -> None:
+        if done.wait(_SPINNER_DELAY):
+            return
+        from rich.console import Console
+        from rich.live import Live
+        from rich.spinner import Spinner
+        from rich.text import Text
+
+        spinner = Spinner("dots", style="green")
+        options: dict[str, Any] = {"auto_refresh": False, "redirect_stdout": False, "redirect_stderr": False}
+        with Live(spinner, console=Console(stderr=True), transient=True, **options) as live:
+            while not done.wait(0.08):
+                minutes, seconds = divmod(int(monotonic() - began), 60)
+                spinner.update(text=Text.assemble(texts[0], (f"  {minutes}:{seconds:02}", "dim")))
+                live.refresh()
+
+    thread = Thread(target=spin, daemon=True)
+    thread.start()
+    try:
+        yield texts.append
+    finally:
+        done.set()
+        thread.join()
 
 
 def load(target: str) -> Any:

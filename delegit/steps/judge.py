@@ -8,6 +8,7 @@ from dataclasses import replace
 from delegit import gate
 from delegit.errors import DelegitError
 from delegit.gate import Intent, Policy, Report
+from delegit.gate.allow import Allowance
 from delegit.gate.policy import CONFIG_FILE
 from delegit.gate.report import KINDS, SIGNS
 from delegit.git import Commit, Repo
@@ -83,7 +84,8 @@ class Judge:
         if alone and commits[0].tree == self.repo.tree(head):
             whole, records = records[0], []
         else:
-            whole = Record.together(records)
+            narrowed = (self._narrowed(commit, record, policy) for commit, record in zip(commits, records, strict=True))
+            whole = Record.together(list(narrowed))
         whole = replace(
             whole, instruction=whole.instruction if instruction is None else instruction, allow=(*whole.allow, *allow)
         )
@@ -92,6 +94,15 @@ class Judge:
             return report
         settled = tuple(f"/{path}" for path in self._settled(base, head, commits, policy))
         return self.change(base, head, replace(whole, allow=whole.allow + settled), policy) if settled else report
+
+    def _narrowed(self, commit: Commit, record: Record, policy: Policy | None) -> Record:
+        """A step's allowances cut down to what they cleared, so that they do not excuse other commits of a range."""
+        allowances = [Allowance.parse(spec) for spec in intent_of(record).allow]
+        if not allowances or not (record.run or record.undo) or len(commit.parents) != 1:
+            return record
+        errors = self.change(commit.parents[0], commit.id, Record(record.instruction), policy).errors
+        cleared = (e for e in errors if any(a.covers(e.kind, (e.path, e.base_path), e.unit) for a in allowances))
+        return replace(record, allow=tuple(error.allow for error in cleared if error.allow))
 
     def _settled(self, base: str | None, head: str, commits: Sequence[Commit], policy: Policy | None) -> list[str]:
         """The files that got from base to head through nothing but commits that pass by their own record.

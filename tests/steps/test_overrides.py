@@ -54,6 +54,14 @@ def test_an_accepted_step_passes_in_any_clone_alone_or_in_a_range(refused):
     assert clone.delegit("check", base, "HEAD").code == 1
 
 
+def test_what_one_step_was_allowed_does_not_excuse_a_later_commit(shop, writes):
+    base = shop.head
+    assert shop.delegit("run", ADD, *writes(DAMAGING), "--allow", "prices.csv").code == 0
+    shop.commit(ADD, {"prices.csv": DAMAGING["prices.csv"].replace("102,Coffee,4.20,55\n", "")})
+    findings = shop.delegit("check", base, "HEAD", "--json").json["findings"]
+    assert [finding["base_line"] for finding in findings] == [3]
+
+
 def test_accept_does_not_land_a_step_twice(shop, writes):
     shop.delegit("run", ADD, *writes(DAMAGING, HONEST), "--no-repair")
     result = shop.delegit("accept")
