@@ -24,7 +24,8 @@ def git(folder: Path, *args: str) -> str:
 
 def later_commit(clone: Path, commit: str, distance: int) -> str | None:
     """A descendant that is exactly so many commits further on, or else the furthest one short of that."""
-    ref = git(clone, "for-each-ref", "--count=1", "--format=%(objectname)", "--contains", commit).strip()
+    tips = git(clone, "for-each-ref", "--format=%(objectname)", "--contains", commit).split()
+    ref = next((tip for tip in tips if tip != commit), commit)
     line = git(clone, "rev-list", "--ancestry-path", "--topo-order", "--reverse", f"{commit}..{ref}").split()[:distance]
     near = [id for id in line if int(git(clone, "rev-list", "--count", f"{commit}..{id}")) <= distance]
     return near[-1] if near else None

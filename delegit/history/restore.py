@@ -137,8 +137,10 @@ def _applied(repo: Repo, tip: str, mends: Sequence[Mend]) -> tuple[dict[str, Fil
     while True:
         changed, stuck = apply(today, mends, policy)
         files |= changed
-        blocked += [mend for mend in stuck if not (mend.buried and changed)]
-        if not changed or not (mends := [mend for mend in mends if mend.buried]):
+        final = {id(mend.finding) for mend in mends if mend.obstacle}
+        mends = [mend for mend in mends if changed and mend.buried and id(mend.finding) not in final]
+        blocked += [mend for mend in stuck if not (mends and mend.buried) or id(mend.finding) in final]
+        if not mends:
             return files, blocked
         mended = {path: file for path, file in (today | changed).items() if file is not None}
         mends, today = advance(Step(tip, today, mended, policy), mends), mended

@@ -33,11 +33,12 @@ class Replacements:
         targets = Counter(old for old, _ in swaps)
         self._new: dict[str, str | None] = {}  # None where some were left, or not all became the same
         for (old, new), times in swaps.items():
-            if times > 1 or (old in step.instruction and new in step.instruction and old.isidentifier()):
+            is_told = old in step.instruction and new in step.instruction and not old[0].isdigit()
+            if is_told or times >= (_FEWEST_EDITED if step.instruction else 2):
                 finder = re.compile(_whole(old))
                 left = sum(len(finder.findall(root.doc.text)) for root in step.new_roots.values())
                 left -= times * len(finder.findall(new))
-                if left <= times / 3:
+                if left <= 0 or (left <= times / 3 and (is_told or not step.instruction)):
                     self._new[old] = new if left <= 0 and targets[old] == 1 else None
         self._pattern = re.compile("|".join(map(_whole, sorted(self._new, key=len, reverse=True))) or "(?!)")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,6 +19,8 @@ from delegit.repair.planning import advance, damage_in
 from delegit.repair.saving import saved
 from delegit.repair.splicing import spliced
 from delegit.repair.step import Step
+
+_NOT_TEXT = "damaged a file that cannot be written back as text"
 
 
 class Mended(NamedTuple):
@@ -55,28 +57,32 @@ def _by_lines(step: Step, dated: Collection[str]) -> dict[str, File]:
     files = {}
     for path in {error.path for error in step.errors if error.path and error.kind in SIGNS}.difference(dated):
         file, group = step.now.get(path), patches[path]
-        if not (file and file.new and file.before and file.after and _is_writable(file.after, file.new)):
+        if not (file and file.new and file.before and file.after):
             continue
         stays = all({patch.base_path, patch.path} <= {path, None} for patch in group)
         if group and stays and (text := reverted(file.before, file.after, group)) is not None:
             with suppress(Unclear):
-                files[path] = replace(file.new, data=saved(text, file.after.storage, file.new.data))
+                files[path] = _written(file.after, file.new, text)
     return files
 
 
-def _is_writable(doc: Document, file: File) -> bool:
-    try:
-        return not doc.extracted and saved(doc.text, doc.storage, file.data) == file.data
-    except Unclear:
-        return False
+def _written(doc: Document, file: File, text: str) -> File:
+    """Bytes that could not be decoded are not in the text, so it can be saved only if none of them has to stay."""
+    if doc.extracted or ("\ufffd" in text and saved(doc.text, doc.storage, file.data) != file.data):
+        raise Unclear(_NOT_TEXT)
+    return replace(file, data=saved(text, doc.storage, file.data))
 
 
-def apply(files: Mapping[str, File], mends: Iterable[Mend], policy: Policy) -> Mended:
+def apply(files: Mapping[str, File], mends: Sequence[Mend], policy: Policy) -> Mended:
     """`files` holds each path that a mend names, if it exists. Give the mends for older damage first."""
     by_path: dict[str, list[Mend]] = defaultdict(list)
     blocked: list[Mend] = []
+    stuck = {
+        id(mend.finding): mend.obstacle for mend in mends if mend.obstacle
+    }  # a fault is undone whole or not at all
     for mend in mends:
-        if mend.buried:
+        mend = replace(mend, obstacle=stuck.get(id(mend.finding)))
+        if mend.buried and not mend.obstacle:
             mend = replace(
                 mend, obstacle=Obstacle(mend.buried[0], "lost the text around it, which has to come back first")
             )
@@ -104,10 +110,10 @@ def _mended(path: str, file: File | None, mends: list[Loss | Alteration | Extra]
         return read(path, data, format=rule.format, record=rule.record, like=like)
 
     doc = parsed(file.data) if file and not file.unread else None
-    if file is None or doc is None or not _is_writable(doc, file):
-        raise Unclear("damaged a file that cannot be written back as text")
-    data = saved(spliced(doc, mends), doc.storage, file.data)
-    result = parsed(data, doc)
+    if file is None or doc is None:
+        raise Unclear(_NOT_TEXT)
+    file = _written(doc, file, spliced(doc, mends))
+    result = parsed(file.data, doc)
     if result is None or (result.errors and not doc.errors):
         raise Unclear("left a file whose syntax would break if the damage alone were undone")
-    return replace(file, data=data)
+    return file

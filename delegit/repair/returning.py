@@ -33,7 +33,7 @@ class Arrivals:
     def _units(self) -> list[Node]:
         added = [change.after for change in self._step.changes if change.kind is Kind.ADDED and change.after]
         for node in added:
-            if node.role is Role.GROUP:
+            if node.role is Role.GROUP or node.is_definition:
                 added += [node.child(unit) for unit in node.unit.children if unit not in self._step.alignment.partner]
         return list(dict.fromkeys(added))
 
@@ -70,7 +70,8 @@ class Arrivals:
             if near and words <= Counter(node.words) and len(node.words) <= 2 * len(lost.words) + 2 * len(named):
                 return node
         namesake = self._by_name.get((lost.unit.kind, lost.unit.name))
-        if namesake and namesake.parent is home and lost.role is not Role.GROUP and _has_own_name(lost):
+        is_near = namesake and home and (namesake.parent is home or (lost.is_definition and namesake.doc is home.doc))
+        if is_near and (lost.role is not Role.GROUP or lost.is_definition) and _has_own_name(lost):
             return namesake
         return None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,8 +26,10 @@ def spliced(doc: Document, mends: Sequence[Loss | Alteration | Extra]) -> str:
     root = Node(doc, doc.root)
     edits: list[tuple[int, int, str]] = []
     for mend in mends:
-        if isinstance(mend, Alteration) and not any(a < mend.end and mend.start < b for a, b, _ in edits):
-            edits.append((mend.start, mend.end, mend.right))
+        if isinstance(mend, Alteration):
+            at = bisect_right(edits, (mend.start, mend.end), key=lambda edit: edit[:2])
+            if not any(start < mend.end and mend.start < end for start, end, _ in edits[max(0, at - 1) : at + 1]):
+                edits.insert(at, (mend.start, mend.end, mend.right))
     units = sorted((m for m in mends if not isinstance(m, Alteration)), key=lambda mend: (mend.start, mend.rank))
     edits += [_rewritten(root, cluster) for cluster in _clusters(doc.text, units)]
     parts, at = [], 0
@@ -53,8 +56,11 @@ def _clusters(text: str, mends: Sequence[Loss | Extra]) -> Iterator[list[Loss | 
 
 def _sides(parent: Node, start: int, end: int) -> tuple[_Side, _Side]:
     text, children = parent.doc.text, parent.unit.children
-    low = max((unit.end for unit in children if unit.end <= start), default=None)
-    high = min((unit.start for unit in children if unit.start >= end and unit.end > start), default=None)
+    before, after = (
+        bisect_right(children, start, key=lambda u: u.end),
+        bisect_left(children, end, key=lambda u: u.start),
+    )
+    low, high = children[before - 1].end if before else None, children[after].start if after < len(children) else None
     left, right = start, end
     while left > (low or 0) and text[left - 1] in _SEPARATORS:
         left -= 1
