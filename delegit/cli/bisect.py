@@ -46,6 +46,8 @@ def bisect(
         with Repo.open() as repo:
             if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
                 bad = "BISECT_HEAD"
+            if good and bad and not test and _is_backwards(repo, good, bad):
+                raise DelegitError(f"'{bad}' is older than '{good}'.", "Name the older commit first: GOOD, then BAD.")
             search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
             search = search if as_json else search.in_context(repo)
     except DelegitError as error:
@@ -59,6 +61,11 @@ def bisect(
     if test:
         return SKIP if search.unchecked else PASSED
     return TROUBLE if search.unchecked or search.text == "absent" else PASSED
+
+
+def _is_backwards(repo: Repo, good: str, bad: str) -> bool:
+    older, newer = repo.commit(bad).id, repo.commit(good).id
+    return older != newer and repo.is_ancestor(older, newer)
 
 
 def _search(repo: Repo, good: str | None, bad: str | None, paths: Sequence[str], text: str | None) -> Search:

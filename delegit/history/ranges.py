@@ -80,6 +80,8 @@ def related_paths(repo: Repo, commits: Sequence[Commit], paths: Sequence[str]) -
     """The changed files that `paths` names, and all that they may have been renamed, split or converted from or to."""
     steps = [changed_paths(repo, commit) for commit in commits if commit.parents]
     names = {change.path for step in steps for change in step if matches(change.path, paths, anchored=True)}
+    if commits and not names and not any(matches(path, paths, anchored=True) for path in repo.paths(commits[-1].id)):
+        raise DelegitError(f"No file in this range matches '{paths[0]}'.", "Check the path after `--`.")
     for step in reversed(steps):
         if any(change.old is None and change.path in names for change in step):
             names.update(change.path for change in step if change.old is not None)

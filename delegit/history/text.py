@@ -17,6 +17,7 @@ from delegit.history.ranges import Range, changed_paths, cut_off, related_paths,
 from delegit.history.search import Culprit, Search
 from delegit.history.verdicts import record_of
 
+_PLAINLY = ("--no-color", "--no-textconv", "--no-recurse-submodules")
 _CONTEXT = 200  # characters on either side of the text that a finding shows at most
 
 
@@ -51,7 +52,7 @@ class _Finder:
 
     def holders(self, tip: str, paths: Sequence[str]) -> tuple[str, ...]:
         """The plain files that hold the text at the tip."""
-        found = self._repo.git("grep", "-lzF", "--no-color", "--no-textconv", "-e", self._word, tip, ok=(0, 1))
+        found = self._repo.git("grep", "-lzF", *_PLAINLY, "-e", self._word, tip, ok=(0, 1))
         names = (name.partition(":")[2] for name in found.split("\0")[:-1])
         wanted = (n for n in names if not paths or matches(n, paths, anchored=True) or n in (self._names or ()))
         return tuple(name for name in wanted if self._is_in(tip, name))

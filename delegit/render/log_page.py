@@ -87,7 +87,7 @@ def _heat(entries: Sequence[Entry], width: int) -> list[tuple[str, dict[int, Cel
 
 def _compared(finding: Finding) -> list[tuple[str, list[Piece]]]:
     """The before and the after, each cut into what they share and what they do not."""
-    old, new = (re.findall(r"\w+(?:[.,]\d+)*|\s+|.", text or "") for text in (finding.before, finding.after))
+    old, new = (re.findall(r"\w+(?:\.\d+)*|\s+|.", text or "") for text in (finding.before, finding.after))
     blocks = common_blocks(old, new)
     sides = []
     for side, (name, tokens) in enumerate((("before", old), ("after", new))):

@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
-from delegit.formats.model import Document, Role, Span
+from delegit.formats.model import Role, Span
 from delegit.formats.registry import read
 from delegit.formats.tokens import text_values
 from delegit.gate.changes import Kind
 from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.repair.fields import fields, values
-from delegit.repair.mends import Unclear, units_in
+from delegit.repair.mends import Unclear, position, units_in
 from delegit.repair.placing import Siblings
 from delegit.repair.step import Step
 
 _SAMPLE = 200
+_NEAR = 8
 _SPECIAL = r"[^\w ./-]"
 _FEWEST_EDITED = 3
 _MOST = 0.6  # the share of siblings that makes an edit a rule
@@ -75,31 +77,74 @@ def _whole(phrase: str) -> str:
     return rf"(?<!\w){re.escape(phrase)}(?!\w)"
 
 
-def edited_throughout(siblings: Siblings, kind: str) -> list[Pair]:
-    """Old and new versions of the siblings, if the step rewrote most of them; otherwise nothing."""
-    pairs = [(siblings.old[i], twin) for i, twin in siblings.twins.items() if siblings.old[i].unit.kind == kind]
-    pairs = pairs[:: 1 + len(pairs) // _SAMPLE]
-    if any(old.doc.format != new.doc.format for old, new in pairs):
-        return pairs
-    records = [
-        (old, new) for old, new in pairs if old.role is Role.RECORD and (old.doc.family == "data" or old.unit.table)
-    ]
-    edited = sum(old.text != new.text for old, new in records)
-    return records if edited >= max(_FEWEST_EDITED, _MOST * len(records)) else []
+class Rewrite:
+    """What a step did to most records of one kind: it converted them, laid them out anew, or changed a column."""
 
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self._pairs = pairs
+        self._formats = pairs[0][0].doc.format, pairs[0][1].doc.format
+        self._is_converted = self._formats[0] != self._formats[1]
+        self._examples = [(values(old), new) for old, new in pairs if fields(old) and fields(new)]
+        self._models: dict[object, Node | None] = {}
 
-def like(lost: Node, pairs: Sequence[Pair]) -> Node:
-    """The lost unit as it would be written now. It stands in a copy of its new file, in the place of a sibling."""
-    if (written := _by_example(lost, pairs)) is not None:
-        return _in_place_of(*written)
-    old, new = pairs[0]
-    if old.doc.format != new.doc.format:
-        raise Unclear(
-            f"converted it from {old.doc.format} to {new.doc.format}, in a way that cannot be repeated for it"
-        )
-    if any(text_key(a.doc, a.unit) != text_key(b.doc, b.unit) or _indent(a) != _indent(b) for a, b in pairs):
-        raise Unclear("changed the records around it, and would have changed it too")
-    return lost
+    @classmethod
+    def of(cls, siblings: Siblings, kind: str) -> Rewrite | None:
+        pairs = [(siblings.old[i], twin) for i, twin in siblings.twins.items() if siblings.old[i].unit.kind == kind]
+        pairs = pairs[:: 1 + len(pairs) // _SAMPLE]
+        if any(old.doc.format != new.doc.format for old, new in pairs):
+            return cls(pairs)
+        pairs = [(a, b) for a, b in pairs if a.role is Role.RECORD and (a.doc.family == "data" or a.unit.table)]
+        edited = sum(old.text != new.text for old, new in pairs)
+        return cls(pairs) if edited >= max(_FEWEST_EDITED, _MOST * len(pairs)) else None
+
+    def applied(self, lost: Node) -> Node:
+        """The lost unit as it would be written now. It stands in a copy of its new file, in the place of a sibling."""
+        mine = values(lost)
+        if self._copied and mine.keys() >= set(self._copied.values()) and (model := self._model(self._shapes(mine))):
+            return _in_place_of(model, self._filled(model, mine))
+        if self._is_converted:
+            raise Unclear("converted it from {} to {}, in a way that cannot be repeated for it".format(*self._formats))
+        if not self._is_layout:
+            raise Unclear("changed the records around it, and would have changed it too")
+        return lost
+
+    @cached_property
+    def _is_layout(self) -> bool:
+        pairs = self._pairs
+        return all(text_key(a.doc, a.unit) == text_key(b.doc, b.unit) and _indent(a) == _indent(b) for a, b in pairs)
+
+    @cached_property
+    def _copied(self) -> dict[str, str]:
+        """The old field behind each new one. Empty if a new field is neither a copy nor the same in all records."""
+        if len(self._examples) < max(2, len(self._pairs) / 2):
+            return {}
+        records, copied = [(was, values(new)) for was, new in self._examples], {}
+        for name in records[0][1]:
+            olds = (name, *records[0][0])
+            sources = (old for old in olds if all(_same(was.get(old), now.get(name)) for was, now in records))
+            if (source := next(sources, None)) is not None:
+                copied[name] = source
+            elif len({now.get(name) for _, now in records}) > 1:
+                return {}
+        return copied
+
+    def _shapes(self, record: Mapping[str, str]) -> object:
+        return tuple(name in record and _shape(record[name], self._is_converted) for name in self._copied.values())
+
+    def _model(self, shapes: object) -> Node | None:
+        """A sibling whose new text, filled with other values, gives the new text of every sibling of its shape."""
+        if shapes not in self._models:
+            alike = [(was, new) for was, new in self._examples if self._shapes(was) == shapes]
+            fits = alike and all(self._filled(alike[0][1], was) == new.text for was, new in alike)
+            self._models[shapes] = alike[0][1] if fits else None
+        return self._models[shapes]
+
+    def _filled(self, model: Node, record: Mapping[str, str]) -> str:
+        text, origin = model.text, model.unit.start
+        for name, (start, end) in reversed(fields(model).items()):
+            if name in self._copied:
+                text = text[: start - origin] + record[self._copied[name]] + text[end - origin :]
+        return text
 
 
 def _indent(node: Node) -> int:
@@ -118,47 +163,18 @@ def _shape(value: str, converted: bool) -> tuple[object, ...]:
     return kind and kind.lastindex, value.isascii(), *sorted(set(re.findall(_SPECIAL, value)))
 
 
-def _by_example(lost: Node, pairs: Sequence[Pair]) -> tuple[Node, str] | None:
-    """Fill the new text of a sibling with the lost unit's values. Doing so must give every sibling of that shape."""
-    mine, examples = values(lost), [(values(old), values(new), new) for old, new in pairs]
-    examples = [example for example in examples if example[0].keys() == mine.keys() and example[1]]
-    if len(examples) < max(2, len(pairs) / 2):
-        return None
-    copied = {}  # each new field's old one
-    for name in examples[0][1]:
-        sources = [old for old in (name, *mine) if all(_same(was.get(old), now.get(name)) for was, now, _ in examples)]
-        if sources:
-            copied[name] = sources[0]
-        elif len({now.get(name) for _, now, _ in examples}) > 1:
-            return None
-    converted = lost.doc.format != examples[0][2].doc.format
-    shapes = {name: _shape(mine[name], converted) for name in copied.values()}
-    alike = [(was, new) for was, _, new in examples if all(_shape(was[n], converted) == shapes[n] for n in shapes)]
-    if not alike:
-        return None
-    model = alike[0][1]
-
-    def fill(record: Mapping[str, str]) -> str:
-        text, origin = model.text, model.unit.start
-        for name, (start, end) in reversed(fields(model).items()):
-            if name in copied:
-                text = text[: start - origin] + record[copied[name]] + text[end - origin :]
-        return text
-
-    return (model, fill(mine)) if all(fill(was) == new.text for was, new in alike) else None
-
-
 def _in_place_of(node: Node, text: str) -> Node:
-    start, end = node.span
-    doc = _reread(node.doc, node.doc.text[:start] + text + node.doc.text[end:])
-    found = list(units_in(Node(doc, doc.root), start, start + len(text)))
+    """Read a text where a unit stood. Distant siblings are left out, to keep that quick."""
+    assert node.parent is not None
+    old, siblings, at = node.doc.text, node.parent.unit.children, position(node)
+    near, far = siblings[max(0, at - _NEAR)], siblings[min(len(siblings) - 1, at + _NEAR)]
+    head = old[: siblings[0].end] + old[near.end : node.unit.start] if at else old[: node.unit.start]
+    tail = old[node.unit.end : far.end] + old[siblings[-1].end :]
+    doc = read(node.doc.path, (head + text + tail).encode(errors="replace"), like=node.doc)
+    found = list(units_in(Node(doc, doc.root), len(head), len(head + text))) if doc else []
     if len(found) != 1:
         raise Unclear("changed the text around it, and would have changed it too")
     return found[0]
-
-
-def _reread(doc: Document, text: str) -> Document:
-    return read(doc.path, text.encode(errors="replace"), like=doc) or doc
 
 
 def is_plain(value: str) -> bool:

@@ -4,33 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property, cmp_to_key
-from typing import NamedTuple
+from functools import cache, cached_property, cmp_to_key, partial
 
 from delegit.formats.model import Role
 from delegit.formats.tokens import is_word, text_values
 from delegit.gate import Finding
-from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.repair import adapting
 from delegit.repair.faults import lasts
 from delegit.repair.fields import fields, traits
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder
-from delegit.repair.placing import Order, Place, Siblings
+from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
-from delegit.repair.spans import Edit, cut
+from delegit.repair.rules import Order
+from delegit.repair.spans import Edit, Regions, cut
 from delegit.repair.step import Step
 
 _PARTLY_BACK = 0.3
-
-
-class _Healed(NamedTuple):
-    """Where a step undid earlier damage: a span of its base, or of its result."""
-
-    in_base: bool
-    path: str
-    start: int
-    end: int
 
 
 class Carrier:
@@ -39,11 +29,11 @@ class Carrier:
     def __init__(self, step: Step) -> None:
         self.step = step
         self._arrivals = Arrivals(step)
-        self._siblings: dict[Node, Siblings] = {}
+        self._siblings_of = cache(partial(Siblings, step))
+        self._rewrite = cache(lambda parent, kind: adapting.Rewrite.of(self._siblings_of(parent), kind))
         self._edits: dict[tuple[Node, str | None], Edit] = {}
-        self._healed: list[_Healed] = []
+        self._healed_base, self._healed_result = Regions(), Regions()  # where the step undid earlier damage
         self._healed_faults: set[tuple[str, str]] = set()
-        self._claimed: set[Node] = set()
         self._sorted_by: dict[int, tuple[Order, Node]] = {}
 
     @cached_property
@@ -63,12 +53,8 @@ class Carrier:
         if not finding.patches:
             return (finding.kind, finding.path or "") in self._healed_faults
         return all(
-            any(
-                (path, True) == (patch.base_path, start <= patch.base_end and patch.base_start <= end)
-                if in_base
-                else (path, True) == (patch.path, start < patch.end and patch.start < end)
-                for in_base, path, start, end in self._healed
-            )
+            self._healed_base.meets(patch.base_path, patch.base_start - 1, patch.base_end + 1)
+            or self._healed_result.meets(patch.path, patch.start, patch.end)
             for patch in finding.patches
         )
 
@@ -107,11 +93,6 @@ class Carrier:
             self._healed_faults.add((fault.finding.kind, path))
         return None
 
-    def _siblings_of(self, parent: Node) -> Siblings:
-        if parent not in self._siblings:
-            self._siblings[parent] = Siblings(self.step, parent)
-        return self._siblings[parent]
-
     def _loss(self, loss: Loss, root: Node) -> Mend | None:
         parent, index = gap(root, loss)
         siblings, is_new = self._siblings_of(parent), loss.origin == self.step.name
@@ -123,10 +104,7 @@ class Carrier:
             return self._bury(loss, parent)
         lost, doubt = loss.lost, place.doubt or ("brought a part of it back" if share >= _PARTLY_BACK else None)
         try:
-            if pairs := adapting.edited_throughout(siblings, lost.unit.kind):
-                lost = adapting.like(lost, pairs)
-            else:
-                lost = self._replacements.applied(lost)
+            lost = (self._rewrite(parent, lost.unit.kind) or self._replacements).applied(lost)
             is_dated = lost is not loss.lost
         except Unclear as unclear:
             doubt, is_dated = doubt or str(unclear), True
@@ -141,13 +119,12 @@ class Carrier:
         return moved
 
     def _returned(self, lost: Node, place: Place | None) -> float:
-        found = self._arrivals.find(lost, place.parent if place else None)
-        if found is not None and found not in self._claimed:
-            self._claimed.add(found)
-            self._healed.append(_Healed(False, found.doc.path, *found.span))
+        found = self._arrivals.claim(lost, place.parent if place else None)
+        if found is not None:
+            self._healed_result.add(found.doc.path, *found.span)
             return 1.0
         is_record = lost.role is not Role.GROUP and (lost.doc.family == "data" or lost.unit.table is not None)
-        return 0.0 if is_record or found else self._arrivals.share(lost.words)
+        return 0.0 if is_record else self._arrivals.share(lost.words)
 
     def _in_order(self, mends: list[Mend]) -> list[Mend]:
         """Lost units that a sort brings to one place are sorted among themselves too."""
@@ -195,10 +172,14 @@ class Carrier:
         return self._edits[node, name].follow(start, end)
 
     def _text(self, mend: Alteration | Extra, root: Node) -> Mend | None:
-        step, here = self.step, _Healed(True, mend.path, mend.start, mend.end)
+        step, here = self.step, (mend.path, mend.start, mend.end)
         node = holder(root, mend.start, mend.end)
-        if isinstance(mend, Extra) and mend.finding.kind == "duplicated" and (copy := self._removed_copy(node)):
-            self._healed.append(_Healed(True, copy.doc.path, *copy.span))
+        if (
+            isinstance(mend, Extra)
+            and mend.finding.kind == "duplicated"
+            and (copy := self._arrivals.claim_removed(node))
+        ):
+            self._healed_base.add(copy.doc.path, *copy.span)
             return None
         if step.twin(node) is None and node.is_bound and isinstance(mend, Alteration):
             node = node.record
@@ -207,7 +188,7 @@ class Carrier:
             return None if self._arrivals.share(words) >= BACK else self._bury(mend, node)
         followed = self.follow(node, twin, mend.start, mend.end) if twin else None
         if twin is None or followed is None:
-            self._healed.append(here)
+            self._healed_base.add(*here)
             return None
         start, end, intact = followed
         moved, now = replace(mend, path=twin.doc.path, start=start, end=end), twin.doc.text[start:end]
@@ -223,7 +204,7 @@ class Carrier:
             if intact:
                 return self._blocked(self._checked(moved), f"converted it to {twin.doc.format}" if converted else None)
             return self._overwritten(mend, moved, node, twin)
-        self._healed.append(here)
+        self._healed_base.add(*here)
         return None
 
     def _is_right_again(self, mend: Alteration, now: str, twin: Node, *, intact: bool) -> bool:
@@ -245,20 +226,11 @@ class Carrier:
             )
             return replace(moved, start=moved.start + lead, end=max(moved.start + lead, moved.end - tail))
         record = node.record
-        if record.parent and adapting.edited_throughout(self._siblings_of(record.parent), record.unit.kind):
+        if record.parent and self._rewrite(record.parent, record.unit.kind):
             return self._blocked(moved, "changed all such values, the wrong one too")
         wrong = node.doc.text[mend.start : mend.end]
         is_loss = len(_words(mend.right)) > 2 * len(_words(wrong))
         return self._blocked(moved, "rewrote the text at its place") if is_loss else None
-
-    def _removed_copy(self, node: Node) -> Node | None:
-        """Either of two copies may be the one that goes."""
-        key = text_key(node.doc, node.unit)
-        gone = (change.before for change in self.step.changes if change.before and not change.after and change.whole)
-        copies = (other for other in gone if other not in self._claimed and text_key(other.doc, other.unit) == key)
-        if (copy := next(copies, None)) is not None:
-            self._claimed.add(copy)
-        return copy
 
 
 def _offset(place: Place, parent: Node, start: int, carrier: Carrier) -> int:

@@ -1,13 +1,17 @@
-"""Where a lost unit would stand after a step, had it been there: beside its neighbours, or by the step's own rule."""
+"""Where a lost unit would stand after a step, had it been there: beside its neighbours, or by the step's own rule.
+
+A file may have lost thousands of units, so whatever looks at all siblings is worked out once.
+"""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, partial
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 from delegit.formats.model import Role
 from delegit.formats.tokens import text_values
@@ -16,52 +20,12 @@ from delegit.gate.nodes import Node
 from delegit.gate.sequences import longest_rising
 from delegit.repair.fields import traits
 from delegit.repair.mends import Unclear, position
+from delegit.repair.rules import FEWEST_SORTED, Order, Rule, Traits, orders
 from delegit.repair.step import Step
 
-_FEWEST_SORTED = 4  # fewer siblings are in order too often by chance
 _FEWEST_FILTERED = 3
 _MOST_STRAYS = 2  # so many units may move on their own, without a rule
 _BESIDE = re.compile(r"(?i)\b(?:(after|below|beneath)|before|above)\b(.*)")
-
-Traits = dict[object, str]
-
-
-def _natural(text: str) -> list[tuple[int, str]]:
-    return [
-        (int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in re.findall(r"\d{1,18}|\D+", text)
-    ]
-
-
-_COLLATIONS: tuple[Callable[[str], Any], ...] = (lambda text: float(text.replace(",", "")), str, str.casefold, _natural)
-
-
-class Order(NamedTuple):
-    """A trait by which some units are sorted."""
-
-    trait: object
-    collate: Callable[[str], Any]
-    descending: bool
-
-    def key(self, record: Traits) -> Any:
-        return self.collate(record[self.trait])
-
-    def compare(self, one: Traits, other: Traits) -> int:
-        a, b = self.key(one), self.key(other)
-        return int((a > b) - (a < b)) * (-1 if self.descending else 1)
-
-
-def orders(records: Sequence[Traits]) -> Iterator[Order]:
-    if len(records) < _FEWEST_SORTED:
-        return
-    for trait in records[0]:
-        for collate in _COLLATIONS:
-            try:
-                keys = [collate(record[trait]) for record in records]
-            except (KeyError, ValueError):
-                continue
-            for descending in (False, True):
-                if keys[0] != keys[-1] and all(a >= b if descending else a <= b for a, b in pairwise(keys)):
-                    yield Order(trait, collate, descending)
 
 
 class Place(NamedTuple):
@@ -71,6 +35,22 @@ class Place(NamedTuple):
     doubt: str | None = None  # why this is only a guess
 
 
+class _Home(NamedTuple):
+    """The siblings that went to one unit of the result, by their old indexes."""
+
+    members: list[int]  # in their new order
+    steady: list[int]  # those that kept their order, a header included
+    strays: int
+    orders: list[Order]  # that explain the new order
+
+
+class _Origin(NamedTuple):
+    """The siblings that a lost unit first had."""
+
+    starts: dict[str, int]  # by their text
+    orders: list[Order]
+
+
 class Siblings:
     """The children of one unit of the base, and what a step did with them."""
 
@@ -78,155 +58,184 @@ class Siblings:
         self.step, self.parent = step, parent
         self.old = [parent.child(unit) for unit in parent.unit.children]
         self.twins = {i: twin for i, node in enumerate(self.old) if (twin := step.twin(node)) and twin.parent}
-        self.homes: dict[Node, list[int]] = defaultdict(list)
-        for i, twin in self.twins.items():
-            if twin.parent and self.old[i].role is not Role.HEADER:
-                self.homes[twin.parent].append(i)
-        self._strays: dict[Node, set[int]] = {}
-        self._orders: dict[Node, list[Order]] = {}
+        self._fates = {i: t.parent for i, t in self.twins.items() if t.parent and self.old[i].role is not Role.HEADER}
+        self._stayed = list(self._fates)
+        self._members: dict[Node, list[int]] = defaultdict(list)
+        for i, home in self._fates.items():
+            self._members[home].append(i)
+        self._homes: dict[Node, _Home] = {}
+        self._origins: dict[tuple[Node, str], _Origin] = {}
+        self._newcomers: dict[tuple[Node, int, int], list[Node]] = {}
 
     def place(self, lost: Node, index: int) -> Place | None:
         """For a unit that belonged before the child at `index`. None where nothing is left for it to stand in."""
         doubt = None
         try:
-            home = self._home(lost, index)
+            parent = self._parent_for(lost, index)
         except Unclear as unclear:
-            home, doubt = max(self.homes, key=lambda home: len(self.homes[home])), str(unclear)
-        if home is None:
+            parent, doubt = max(self._members, key=lambda home: len(self._members[home])), str(unclear)
+        if parent is None:
             return None
-        if home not in self._strays:
-            members = self.homes.get(home, [])
-            steady = longest_rising([self.twins[i].unit.start for i in members])
-            self._strays[home] = set(members) - {members[n] for n in steady}
-        place = self._sorted_in(home, lost, index) if self._strays[home] else None
-        place = place or self._between(home, lost, index)
+        if parent not in self._homes:
+            self._homes[parent] = self._home(parent)
+        place = self._sorted_in(parent, lost, index) or self._between(parent, lost, index)
         return place._replace(doubt=doubt or place.doubt)
 
     def filters_out(self, lost: Node) -> bool:
         """Whether the step rightly removed all records of some sort, and this is one of them."""
-        gone = [i for i, node in enumerate(self.old) if i not in self.twins and node.role is Role.RECORD]
-        gone = [i for i in gone if not self.step.damaged(self.parent.doc.path, *self.old[i].span)]
-        if len(gone) < _FEWEST_FILTERED or self.parent.doc.family != "data":
-            return False
-        kept = {i: False for members in self.homes.values() for i in members}
-        return self._by_rule(kept | dict.fromkeys(gone, True), lost) == {True}
+        return self._filter is not None and self._filter.fates(traits(lost)) == {True}
 
     @cached_property
     def _traits(self) -> list[Traits]:
         return [traits(node) for node in self.old]
 
-    def _by_rule(self, fates: dict[int, Any], lost: Node) -> set[Any]:
-        """The fates that a lost unit is given by each trait that settles the fates of all its siblings."""
-        found: set[Any] = set()
-        for trait, value in traits(lost).items():
-            groups: dict[str | None, Counter[Any]] = defaultdict(Counter)
-            for i, fate in fates.items():
-                groups[self._traits[i].get(trait)][fate] += 1
-            settles = len(groups) <= len(fates) / 2 and all(len(group) == 1 for group in groups.values())
-            if settles and groups[value].total() > 1:
-                found.update(groups[value])
-        return found
+    @cached_property
+    def _rightly_gone(self) -> list[bool]:
+        path = self.parent.doc.path
+        return [i not in self.twins and not self.step.damaged(path, *node.span) for i, node in enumerate(self.old)]
 
-    def _home(self, lost: Node, index: int) -> Node | None:
-        if len(self.homes) <= 1:
-            return next(iter(self.homes), None) or self.step.twin(self.parent)
-        fates = dict(sorted((i, home) for home, members in self.homes.items() for i in members))
-        if len(ruled := self._by_rule(fates, lost)) == 1:
-            return next(iter(ruled))  # type: ignore[no-any-return]
+    @cached_property
+    def _gone_before(self) -> list[int]:
+        return [0, *accumulate(map(int, self._rightly_gone))]
+
+    @cached_property
+    def _filter(self) -> Rule[bool] | None:
+        gone = [i for i, node in enumerate(self.old) if self._rightly_gone[i] and node.role is Role.RECORD]
+        if len(gone) < _FEWEST_FILTERED or self.parent.doc.family != "data":
+            return None
+        return Rule([(self._traits[i], i not in self._fates) for i in (*self._fates, *gone)])
+
+    @cached_property
+    def _split(self) -> tuple[Rule[Node], bool]:
+        """The rule of a split, and whether it cut the siblings into stretches."""
+        stretches = sum(1 for _ in groupby(self._fates.values()))
+        return Rule([(self._traits[i], home) for i, home in self._fates.items()]), stretches <= len(self._members) + 1
+
+    def _parent_for(self, lost: Node, index: int) -> Node | None:
         main = self.step.twin(self.parent)
-        if len(fates) - len(self.homes.get(main or lost, ())) <= min(_MOST_STRAYS, len(fates) / 4):
+        if len(self._members) <= 1:
+            return next(iter(self._members), main)
+        rule, is_in_stretches = self._split
+        if len(ruled := rule.fates(traits(lost))) == 1:
+            return ruled.pop()
+        left = len(self._fates) - (len(self._members.get(main, ())) if main else 0)
+        if left <= min(_MOST_STRAYS, len(self._fates) / 4):
             return main
-        beside = {*[fates[i] for i in fates if i < index][-1:], *[fates[i] for i in fates if i >= index][:1]}
-        if not ruled and len(beside) == 1 and sum(1 for _ in groupby(fates.values())) <= len(self.homes) + 1:
+        beside = {self._fates[i] for i in _around(self._stayed, index) if i is not None}
+        if not ruled and len(beside) == 1 and is_in_stretches:
             return beside.pop()
         raise Unclear("split its neighbours up, and no rule shows which part it belongs in")
 
-    def _sorted_in(self, home: Node, lost: Node, index: int) -> Place | None:
+    def _home(self, parent: Node) -> _Home:
+        there = [i for i, twin in self.twins.items() if twin.parent is parent]
+        steady = [there[n] for n in longest_rising([self.twins[i].unit.start for i in there])]
+        members = sorted(self._members.get(parent, ()), key=lambda i: self.twins[i].unit.start)
+        if not (swapped := [(i, j) for i, j in pairwise(members) if i > j]):
+            return _Home(members, steady, 0, [])
+        found = list(orders([self._traits[i] for i in members]))
+        stable = [order for order in found if all(order.compare(self._traits[i], self._traits[j]) for i, j in swapped)]
+        return _Home(members, steady, len(there) - len(steady), stable or found)
+
+    def _sorted_in(self, parent: Node, lost: Node, index: int) -> Place | None:
         """After a sort, which is taken to be stable. All traits that explain the new order must agree on the place."""
-        members = sorted(self.homes[home], key=lambda i: self.twins[i].unit.start)
-        if home not in self._orders:
-            found = list(orders([self._traits[i] for i in members]))
-            swapped = [(self._traits[i], self._traits[j]) for i, j in pairwise(members) if i > j]
-            self._orders[home] = [order for order in found if all(order.compare(*pair) for pair in swapped)] or found
-        mine, counts = traits(lost), {}
-        for order in self._orders[home]:
+        members, _, _, found = self._homes[parent]
+        mine, counts = traits(lost) if found else {}, {}
+
+        def follows(order: Order, i: int) -> bool:
+            return (order.compare(self._traits[i], mine) or i - index + 0.5) > 0
+
+        for order in found:
             try:
-                counts[sum((order.compare(self._traits[i], mine) or i - index + 0.5) < 0 for i in members)] = order
+                counts[bisect_left(members, True, key=partial(follows, order))] = order
             except (KeyError, ValueError):
                 continue
         if not counts:
             return None
         count, order = counts.popitem()
         at = position(self.twins[members[count - 1]]) + 1 if count else position(self.twins[members[0]])
-        return Place(home, at, order, "sorted its neighbours, and more than one place fits it" if counts else None)
+        return Place(parent, at, order, "sorted its neighbours, and more than one place fits it" if counts else None)
 
-    def _between(self, home: Node, lost: Node, index: int) -> Place:
-        """Between its nearest neighbours that stayed."""
-        strays = self._strays[home]
-
-        def nearest(indexes: range) -> int | None:
-            return next(
-                (i for i in indexes if i in self.twins and self.twins[i].parent is home and i not in strays), None
-            )
-
-        left, right = nearest(range(index - 1, -1, -1)), nearest(range(index, len(self.old)))
-        children = home.unit.children
+    def _between(self, parent: Node, lost: Node, index: int) -> Place:
+        """Between its nearest neighbours that stayed, among whatever came in between them."""
+        home, children = self._homes[parent], parent.unit.children
+        left, right = _around(home.steady, index)
         low = 0 if left is None else position(self.twins[left]) + 1
-        high = max(low, len(children) if right is None else position(self.twins[right]))
+        high = len(children) if right is None else position(self.twins[right])
         low += low < high and children[low].role is Role.HEADER and lost.role is not Role.HEADER
-        if len(strays) > _MOST_STRAYS:
-            return Place(home, low, doubt="reordered its neighbours by no rule that shows where it goes")
-        come = [n for n in range(low, high) if not self.step.is_debris(home.child(children[n]))]
-        if not come:
-            return Place(home, low)
-        before = self._rightly_gone(range(0 if left is None else left + 1, index))
-        after = self._rightly_gone(range(index, len(self.old) if right is None else right))
-        count = before if before + after == len(come) else self._as_told(lost, left, right, len(come))
-        if count is None:
-            around = [self.twins[i] for i in (left, right) if i is not None and self.old[i].role is lost.role]
-            count = _preceding(lost, [home.child(children[n]) for n in come], around)
-        is_first = left is None or self.old[left].role is Role.HEADER
-        if count is None and right is None:  # what comes later is added at the end, or else at the very start
-            count = 0
-        elif count is None and is_first and lost.doc is not self.parent.doc:  # not by the step that lost it
-            count = len(come)
+        if home.strays > _MOST_STRAYS:
+            return Place(parent, low, doubt="reordered its neighbours by no rule that shows where it goes")
+        if (parent, low, high) not in self._newcomers:
+            nodes = map(parent.child, children[low:high])
+            self._newcomers[parent, low, high] = [node for node in nodes if not self.step.is_debris(node)]
+        come = self._newcomers[parent, low, high]
+        count = self._preceding(lost, index, come, left, right) if come else 0
         doubt = "put new content just where it belongs, so it could go before or after that" if count is None else None
-        return Place(home, come[count - 1] + 1 if count else low, doubt=doubt)
+        return Place(parent, position(come[count - 1]) + 1 if count else low, doubt=doubt)
 
-    def _as_told(self, lost: Node, left: int | None, right: int | None, come: int) -> int | None:
-        """How many new units go before a lost one, where the instruction puts them after or before a neighbour."""
-        if not (told := _BESIDE.search(self.step.instruction)):
-            return None
-        words = set(text_values(told[2]))
-        spread = Counter(word for node in {*self.old, lost} for word in words.intersection(node.words))
-        first, second = (left, lost) if told[1] else (lost, right)
-        for anchor, count in ((first, come), (second, 0)):
-            node = self.old[anchor] if isinstance(anchor, int) else anchor
-            if node is not None and any(spread[word] == 1 for word in node.words):
+    def _preceding(self, lost: Node, index: int, come: list[Node], left: int | None, right: int | None) -> int | None:
+        """How many of the new units at its place go before a lost one."""
+        first, here, last = (
+            self._gone_before[i] for i in (left or 0, index, len(self.old) if right is None else right)
+        )
+        if last - first == len(come):  # they stand in for neighbours that were rewritten
+            return here - first
+        neighbours = [None if i is None else self.old[i] for i in (left, right)]
+        around = [self.twins[i] for i in (left, right) if i is not None and self.old[i].role is lost.role]
+        count = self._as_told(lost, neighbours, len(come))
+        if count is None and (count := self._as_before(lost, come, around)) is None:
+            if right is None:  # what comes later is added at the end, or else at the very start
+                return 0
+            is_first = left is None or self.old[left].role is Role.HEADER
+            return len(come) if is_first and lost.doc is not self.parent.doc else None
+        return count
+
+    @cached_property
+    def _told(self) -> tuple[bool, Counter[str]]:
+        """Whether the instruction says "after" and not "before", and how many siblings have each word that follows."""
+        told = _BESIDE.search(self.step.instruction)
+        words = set(text_values(told[2])) if told else set()
+        spread = Counter(dict.fromkeys(words, 0))
+        spread.update(word for node in (self.old if told else ()) for word in words.intersection(node.words))
+        return bool(told and told[1]), spread
+
+    def _as_told(self, lost: Node, neighbours: Sequence[Node | None], come: int) -> int | None:
+        is_after, spread = self._told
+        anchors = (neighbours[0], lost) if is_after else (lost, neighbours[1])
+        for node, count in zip(anchors, (come, 0), strict=True):
+            if node and any(spread.get(word) == int(node.parent is self.parent) for word in node.words):
                 return count
         return None
 
-    def _rightly_gone(self, indexes: range) -> int:
-        path = self.parent.doc.path
-        return sum(i not in self.twins and not self.step.damaged(path, *self.old[i].span) for i in indexes)
+    def _as_before(self, lost: Node, come: Sequence[Node], around: Sequence[Node]) -> int | None:
+        """By the siblings that it first had: the new units are some of those, or keep up the order of those."""
+        assert lost.parent is not None
+        if (key := (lost.parent, lost.unit.kind)) not in self._origins:
+            self._origins[key] = _origin(*key)
+        starts, found = self._origins[key]
+        if all(text_key(node.doc, node.unit) in starts for node in come):
+            return sum(starts[text_key(node.doc, node.unit)] < lost.unit.start for node in come)
+        counts = set()
+        for order in found:
+            now = map(traits, sorted([*come, *around], key=lambda node: node.unit.start))
+            try:
+                sides = [order.compare(traits(node), traits(lost)) for node in come]
+                if 0 not in sides and all(order.compare(*pair) <= 0 for pair in pairwise(now)):
+                    counts.add(sides.count(-1))
+            except (KeyError, ValueError):
+                continue
+        return counts.pop() if len(counts) == 1 else None
 
 
-def _preceding(lost: Node, come: Sequence[Node], around: Sequence[Node]) -> int | None:
-    """How many new units go before a lost one, by what its first siblings tell: they are back, or were sorted."""
-    assert lost.parent is not None
-    siblings = [lost.parent.child(unit) for unit in lost.parent.unit.children if unit.kind == lost.unit.kind]
-    earlier = {text_key(node.doc, node.unit): node.unit.start < lost.unit.start for node in siblings}
-    if all((key := text_key(node.doc, node.unit)) in earlier and key for node in come):
-        return sum(earlier[text_key(node.doc, node.unit)] for node in come)
-    mine, others, counts = traits(lost), [traits(node) for node in come], set()
-    first = [traits(node) for node in siblings]
-    now = [traits(node) for node in sorted([*come, *around], key=lambda node: node.unit.start)]
-    for order in orders(first):
-        try:
-            sides = [order.compare(other, mine) for other in others]
-            is_kept = all(order.compare(*pair) <= 0 for pair in pairwise(now))
-        except (KeyError, ValueError):
-            continue
-        if is_kept and 0 not in sides and len({record[order.trait] for record in first}) > _FEWEST_SORTED:
-            counts.add(sides.count(-1))
-    return counts.pop() if len(counts) == 1 else None
+def _around(indexes: Sequence[int], index: int) -> tuple[int | None, int | None]:
+    """Of some rising indexes, the last one before a place and the first one after it."""
+    at = bisect_left(indexes, index)
+    return indexes[at - 1] if at else None, indexes[at] if at < len(indexes) else None
+
+
+def _origin(parent: Node, kind: str) -> _Origin:
+    siblings = [parent.child(unit) for unit in parent.unit.children if unit.kind == kind]
+    records = [traits(node) for node in siblings]
+    return _Origin(
+        {text_key(node.doc, node.unit): node.unit.start for node in siblings},
+        [order for order in orders(records) if len({record[order.trait] for record in records}) > FEWEST_SORTED],
+    )

@@ -23,7 +23,7 @@ def damage_in(report: Report) -> list[Finding]:
         replace(
             error,
             patches=tuple(
-                p for f in report.findings if f not in report.errors and _same_file(f, error) for p in f.patches
+                p for f in report.findings if f.severity == "warning" and _same_file(f, error) for p in f.patches
             ),
         )
         if error.kind == "retention" and not error.patches
@@ -56,7 +56,7 @@ def _planned(step: Step, errors: Sequence[Finding]) -> Iterator[Mend]:
     seen: set[Patch] = set()
     mistaken = _mistaken(step, placed)
     for error in errors:
-        if error in whole or (not error.patches and error.kind in _OF_THE_FILE):
+        if error.kind in WHOLE_FILE_KINDS or (not error.patches and error.kind in _OF_THE_FILE):
             yield from _file_fault(step, error)
         elif any(_same_file(error, other) for other in whole):
             continue

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from delegit.formats.model import Role
 from delegit.gate.changes import Kind
+from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.repair.fields import values
 from delegit.repair.step import Step
@@ -24,10 +25,11 @@ def _runs(words: Sequence[str]) -> set[tuple[str, ...]]:
 
 
 class Arrivals:
-    """What is new in the result of a step."""
+    """What is new in the result of a step, and what is gone from it."""
 
     def __init__(self, step: Step) -> None:
         self._step = step
+        self._claimed: set[Node] = set()  # each unit heals one fault
 
     @cached_property
     def _units(self) -> list[Node]:
@@ -58,8 +60,26 @@ class Arrivals:
         runs = _runs(words)
         return len(runs & self._passages) / len(runs) if len(words) >= _TELLING else 0.0
 
-    def find(self, lost: Node, home: Node | None) -> Node | None:
-        """The new unit that is the lost one: it has all its words, or its name. `home` is where it would stand."""
+    @cached_property
+    def _removed(self) -> dict[str, list[Node]]:
+        removed: dict[str, list[Node]] = {}
+        for change in self._step.changes:
+            if change.kind is Kind.LOST and change.whole:
+                removed.setdefault(text_key(change.doc, change.node.unit), []).append(change.node)
+        return removed
+
+    def claim_removed(self, copy: Node) -> Node | None:
+        """A removed unit with the same text. Either of two copies may be the one that goes."""
+        same = self._removed.get(text_key(copy.doc, copy.unit))
+        return same.pop() if same else None
+
+    def claim(self, lost: Node, home: Node | None) -> Node | None:
+        found = next((node for node in self._candidates(lost, home) if node not in self._claimed), None)
+        self._claimed.update([found] if found else ())
+        return found
+
+    def _candidates(self, lost: Node, home: Node | None) -> Iterator[Node]:
+        """The new units that have all the lost one's words, or its name. `home` is where it would stand."""
         is_record = lost.role is Role.RECORD and (lost.doc.family == "data" or lost.unit.table is not None)
         words = Counter(lost.words)
         if named := values(lost):  # a row holds no keys, so a converted record is known by its values
@@ -68,12 +88,11 @@ class Arrivals:
         for node in self._by_word.get(rarest, ()):
             near = is_record or len(lost.words) >= _TELLING or node.parent is home
             if near and words <= Counter(node.words) and len(node.words) <= 2 * len(lost.words) + 2 * len(named):
-                return node
+                yield node
         namesake = self._by_name.get((lost.unit.kind, lost.unit.name))
         is_near = namesake and home and (namesake.parent is home or (lost.is_definition and namesake.doc is home.doc))
-        if is_near and (lost.role is not Role.GROUP or lost.is_definition) and _has_own_name(lost):
-            return namesake
-        return None
+        if namesake and is_near and (lost.role is not Role.GROUP or lost.is_definition) and _has_own_name(lost):
+            yield namesake
 
 
 def _has_own_name(node: Node) -> bool:

@@ -1,9 +1,11 @@
-"""Follow a span of text through an edit of the unit that holds it."""
+"""Spans of text: sets of them, and how one is followed through an edit of the unit that holds it."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from operator import itemgetter
 from typing import NamedTuple
 
 from delegit.formats.model import Span
@@ -14,6 +16,29 @@ _TOKEN = re.compile(r"\w+(?:\.\d+)*|\S")
 
 def cut(text: str) -> list[str]:
     return _TOKEN.findall(text)
+
+
+class Regions:
+    """Stretches of several files."""
+
+    def __init__(self) -> None:
+        self._spans: dict[str | None, list[Span]] = defaultdict(list)  # in order, and apart
+
+    def add(self, path: str | None, start: int, end: int) -> None:
+        spans = self._spans[path]
+        first, stop = bisect_left(spans, start, key=itemgetter(1)), bisect_right(spans, end, key=itemgetter(0))
+        edges = [start, end, *(edge for span in spans[first:stop] for edge in span)]
+        spans[first:stop] = [(min(edges), max(edges))]
+
+    def meets(self, path: str | None, start: int, end: int) -> bool:
+        spans = self._spans[path]
+        at = bisect_right(spans, start, key=itemgetter(1))
+        return at < len(spans) and spans[at][0] < end
+
+    def covers(self, path: str | None, start: int, end: int) -> bool:
+        spans = self._spans[path]
+        at = bisect_left(spans, end, key=itemgetter(1))
+        return at < len(spans) and spans[at][0] <= start
 
 
 class Followed(NamedTuple):

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from delegit.formats.model import Document, Span, Unit
+from delegit.formats.model import Document, Unit
 from delegit.gate import Finding, Policy, Tree
 from delegit.gate.changes import Change
 from delegit.gate.differences import differences
 from delegit.gate.match import align
 from delegit.gate.nodes import Node
 from delegit.gate.reading import touched_files
+from delegit.repair.spans import Regions
 
 
 class Step:
@@ -34,11 +34,10 @@ class Step:
         self.alignment = align((f.before for f in touched if f.before), (f.after for f in touched if f.after))
         self.old_roots = {root.doc.path: root for root in self.alignment.old_roots}
         self.new_roots = {root.doc.path: root for root in self.alignment.new_roots}
-        self._lost: dict[str | None, list[Span]] = defaultdict(list)
-        self._made: dict[str | None, list[Span]] = defaultdict(list)
+        self._lost, self._made = Regions(), Regions()
         for patch in (patch for error in errors for patch in error.patches):
-            self._lost[patch.base_path].append((patch.base_start, patch.base_end))
-            self._made[patch.path].append((patch.start, patch.end))
+            self._lost.add(patch.base_path, patch.base_start, patch.base_end)
+            self._made.add(patch.path, patch.start, patch.end)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -66,8 +65,8 @@ class Step:
 
     def damaged(self, path: str, start: int, end: int) -> bool:
         """Whether the step's own damage touches a span of the base."""
-        return any(a <= end and start <= b if start == end else a < end and start < b for a, b in self._lost[path])
+        return self._lost.meets(path, start, end) or self._lost.covers(path, start, end)
 
     def is_debris(self, node: Node) -> bool:
         """Whether a unit of the result is the step's own damage, such as a placeholder."""
-        return any(a <= node.unit.start and node.unit.end <= b for a, b in self._made[node.doc.path])
+        return self._made.covers(node.doc.path, *node.span)

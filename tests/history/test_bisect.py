@@ -203,6 +203,21 @@ def test_it_is_the_predicate_of_git_bisect_run_and_leaves_a_bisect_alone(repo, g
     assert repo.delegit("bisect", "--test", "no-such-commit").code == 125
 
 
+def test_a_mistaken_search_is_not_a_pass(repo, good):
+    tip = save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]])
+    assert "older commit first" in repo.delegit("bisect", tip, good).err
+    assert "No file" in repo.delegit("bisect", good, "--", "stok.csv").err
+
+
+def test_sha256_a_subfolder_and_odd_names(make_repo):
+    repo, path = make_repo("odd", "--object-format=sha256"), "sub/-a b.csv"
+    good = save(repo, "Start", START, path)
+    bad = save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]], path)
+    assert repo.delegit("bisect", good, "--json", "--", "-a b.csv", cwd="sub").json["first_bad"] == bad
+    assert repo.delegit("restore", "--text", "rope", cwd="sub").code == 0
+    assert repo.read(path) == table([*START, NEW[0]])
+
+
 def test_shallow_and_bare_clones(repo, good):
     bad = save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]])
     save(repo, "Add the shackle row", [*without(START, "rope"), *NEW[:2]])
