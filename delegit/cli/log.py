@@ -12,7 +12,6 @@ from delegit.history import ranges
 from delegit.history.log import read_log
 from delegit.render.log import log_json, log_text, summary
 from delegit.render.text import safe
-from delegit.steps.store import write_atomically
 
 _DEFAULT_COUNT = 50
 
@@ -50,7 +49,7 @@ def log(
         if html:
             from delegit.render.log_page import log_page
 
-            write_atomically(html, log_page(history.in_context(repo), repo.root.name).encode())
+            html.write_bytes(log_page(history.in_context(repo), repo.root.name).encode())
     if html:
         say(f"{summary(history)}\nWrote {safe(str(html))}")
     else:

@@ -30,6 +30,8 @@ _NEVER_MEANT = {"syntax", "duplicated", "undefined", "placeholder", "leaked", "p
 """Undoing damage is a change like any other to the gate, but is no excuse for these."""
 
 _MOST_LISTED = 20
+_PROTECTED = "changed a protected path, which delegit may not change back"
+_ERODED = "is one of many edits that each lost a little, and none of them can be undone apart from its work"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +81,17 @@ def plan(
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)
     findings = {id(finding) for culprit in culprits for finding in culprit.findings}
-    mends = [mend for mend in mends if id(mend.finding) in findings]
+    mends = [
+        replace(mend, obstacle=Obstacle(mend.origin, _PROTECTED)) if mend.finding.kind == "protected" else mend
+        for mend in mends
+        if id(mend.finding) in findings
+    ]
     files, stuck = _applied(repo, span.tip, mends)
     blocked = {id(mend.finding): Blocked(mend.origin, mend.finding, mend.obstacle) for mend in stuck if mend.obstacle}
     mendable = {id(mend.finding) for mend in mends}
     for culprit in culprits:
         for finding in (finding for finding in culprit.findings if id(finding) not in mendable):
-            reason = "is one of many edits that each lost a little, and none of them can be undone apart from its work"
-            blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, reason))
+            blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, _ERODED))
     record = _record(culprits, blocked.keys(), complete=not paths and text is None)
     restoration = Restoration(span.tip, culprits, files, tuple(blocked.values()), replace(record, allow=tuple(allow)))
     return _judged(repo, restoration) if files else restoration

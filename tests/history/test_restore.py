@@ -112,6 +112,18 @@ def test_a_deleted_file_comes_back(repo, good):
     assert repo.read("stock.csv") == table(START)
 
 
+def test_a_mode_and_a_binary_come_back_and_a_protected_path_is_left_alone(repo):
+    repo.script("run.sh", "echo hello")
+    logo = b"\x89PNG\r\n\x1a\n\0logo"
+    repo.commit("Start", {".delegit.toml": 'protect = ["LICENSE"]\n', "LICENSE": "Mine.\n", "logo.png": logo})
+    (repo.path / "run.sh").chmod(0o644)
+    bad = repo.commit("Sort the rows", {"LICENSE": "Yours.\n", "logo.png": None})
+    result = repo.delegit("restore", bad, "--partial", "--json")
+    assert (result.code, result.json["files"]) == (0, ["logo.png", "run.sh"])
+    assert "protected" in result.json["blocked"][0]["reason"]
+    assert (repo.path / "logo.png").read_bytes() == logo and repo.git("ls-files", "-s", "run.sh").startswith("100755")
+
+
 def test_text_restores_a_requested_removal(repo, good):
     save(repo, "Remove the rope row and the winch row", without(START, "rope", "winch"))
     save(repo, "Add the lantern row", without(HONEST, "rope", "winch"))
