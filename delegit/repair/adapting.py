@@ -90,7 +90,8 @@ class Rewrite:
     @classmethod
     def of(cls, siblings: Siblings, kind: str) -> Rewrite | None:
         pairs = [(siblings.old[i], twin) for i, twin in siblings.twins.items() if siblings.old[i].unit.kind == kind]
-        pairs = pairs[:: 1 + len(pairs) // _SAMPLE]
+        sound = [(old, new) for old, new in pairs if not siblings.step.damaged(old.doc.path, *old.span)]
+        pairs = sound[:: 1 + len(sound) // _SAMPLE]
         if any(old.doc.format != new.doc.format for old, new in pairs):
             return cls(pairs)
         pairs = [(a, b) for a, b in pairs if a.role is Role.RECORD and (a.doc.family == "data" or a.unit.table)]

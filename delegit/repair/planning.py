@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from delegit.formats.model import Role
 from delegit.gate import Finding, Patch, Report
 from delegit.gate.nodes import Node
 from delegit.repair.carrying import Carrier
@@ -54,38 +53,17 @@ def _planned(step: Step, errors: Sequence[Finding]) -> Iterator[Mend]:
     whole = [error for error in errors if error.kind in WHOLE_FILE_KINDS]
     placed = [error for error in errors if error.patches]
     seen: set[Patch] = set()
-    mistaken = _mistaken(step, placed)
     for error in errors:
         if error.kind in WHOLE_FILE_KINDS or (not error.patches and error.kind in _OF_THE_FILE):
             yield from _file_fault(step, error)
         elif any(_same_file(error, other) for other in whole):
             continue
         elif error.patches:
-            patches = [
-                p
-                for p in dict.fromkeys(mistaken.get(p) or _before_children(step, p) for p in error.patches)
-                if p not in seen
-            ]
+            patches = [p for p in dict.fromkeys(_before_children(step, p) for p in error.patches) if p not in seen]
             seen.update(patches)
             yield from _from_patches(step, error, patches)
         elif not any(_same_file(error, other) for other in placed):  # otherwise it follows from those
             yield from _file_fault(step, error)
-
-
-def _mistaken(step: Step, errors: Sequence[Finding]) -> dict[Patch, Patch]:
-    """Where part of a lost record was matched with part of a new one, the record is still lost as a whole."""
-    patches = [patch for error in errors for patch in error.patches]
-    wholes: dict[Patch, Patch] = {}
-    for patch in patches:
-        if patch.whole or patch.start < patch.end or (old := step.old_roots.get(patch.base_path or "")) is None:
-            continue
-        node = old.at(patch.base_start)
-        twins = (step.alignment.counterpart(unit) for unit in node.unit.children)
-        homes = [twin.parent.unit for twin in twins if twin and twin.parent]
-        if node.role is Role.RECORD and homes and step.alignment.partner.keys().isdisjoint([node.unit, *homes]):
-            whole, (start, end) = Patch(patch.base_path, *node.span, None, 0, 0, True), node.span
-            wholes |= {p: whole for p in patches if p.base_path == patch.base_path and start <= p.base_start < end}
-    return wholes
 
 
 def _before_children(step: Step, patch: Patch) -> Patch:

@@ -31,13 +31,19 @@ class Step:
         touched = touched_files(before, after, policy)
         self.was = {file.base_path: file for file in touched if file.base_path is not None}
         self.now = {file.path: file for file in touched if file.path is not None}
-        self.alignment = align((f.before for f in touched if f.before), (f.after for f in touched if f.after))
-        self.old_roots = {root.doc.path: root for root in self.alignment.old_roots}
-        self.new_roots = {root.doc.path: root for root in self.alignment.new_roots}
-        self._lost, self._made = Regions(), Regions()
+        self._lost, self._made, self._gone = Regions(), Regions(), Regions()
         for patch in (patch for error in errors for patch in error.patches):
             self._lost.add(patch.base_path, patch.base_start, patch.base_end)
             self._made.add(patch.path, patch.start, patch.end)
+            if patch.whole:
+                self._gone.add(patch.base_path, patch.base_start, patch.base_end)
+        self.alignment = align(
+            (file.before for file in touched if file.before),
+            (file.after for file in touched if file.after),
+            apart=lambda old, _: self._gone.covers(old.doc.path, *old.span),  # the gate knew the instruction
+        )
+        self.old_roots = {root.doc.path: root for root in self.alignment.old_roots}
+        self.new_roots = {root.doc.path: root for root in self.alignment.new_roots}
 
     @cached_property
     def changes(self) -> list[Change]:
