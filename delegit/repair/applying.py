@@ -68,7 +68,8 @@ def _by_lines(step: Step, dated: Collection[str]) -> dict[str, File]:
 
 def _written(doc: Document, file: File, text: str) -> File:
     """Bytes that could not be decoded are not in the text, so it can be saved only if none of them has to stay."""
-    if doc.extracted or ("\ufffd" in text and saved(doc.text, doc.storage, file.data) != file.data):
+    is_cured = "\ufffd" in doc.text and "\ufffd" not in text
+    if doc.extracted or not (is_cured or saved(doc.text, doc.storage, file.data) == file.data):
         raise Unclear(_NOT_TEXT)
     return replace(file, data=saved(text, doc.storage, file.data))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from delegit.formats.model import Storage
-from delegit.formats.storage import encode
+from delegit.formats.storage import decode, encode
 from delegit.gate.sequences import common_blocks
 from delegit.repair.mends import Unclear
 
@@ -13,7 +13,9 @@ from delegit.repair.mends import Unclear
 def saved(text: str, storage: Storage, model: bytes) -> bytes:
     """Where line ends are mixed, each line gets the one it has in `model`, and a new line that of the line above."""
     if storage.newline == "mixed":
-        parts = re.split(r"(\r\n|\r|\n)", model.decode(storage.encoding, "replace").removeprefix("\ufeff"))
+        raw, decoded = model.decode(storage.encoding, "replace").removeprefix("\ufeff"), decode(model)
+        ends_in_feeds = decoded is not None and decoded[0].count("\n") == raw.count("\n")
+        parts = re.split(r"((?<!\r)\r*\n)" if ends_in_feeds else r"(\r\n|\r|\n)", raw)
         lines = text.split("\n")
         blocks = common_blocks(parts[:-1:2], lines[:-1])
         ends = {j + n: parts[2 * (i + n) + 1] for i, j, size in blocks for n in range(size)}

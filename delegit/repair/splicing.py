@@ -88,12 +88,12 @@ def _rewritten(root: Node, cluster: Sequence[Loss | Extra]) -> tuple[int, int, s
     if not losses:
         return *span, space
     body, (was_left, was_right) = losses[0].lost.text, _original_sides(losses[0].lost)
+    usual = next(filter(None, (_usual_space(loss.lost) for loss in losses)), space)
     for loss in losses[1:]:
         before, after = _original_sides(loss.lost)
-        body += before.space if before.sibling or not was_right.sibling else was_right.space
+        body += before.space if before.sibling else was_right.space if was_right.sibling else usual
         body += loss.lost.text
         was_right = after
-    usual = _usual_space(losses[0].lost) or space
     return *span, _space(left, was_left, space, usual, right) + body + _space(right, was_right, space, usual, left)
 
 

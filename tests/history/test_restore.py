@@ -105,6 +105,19 @@ def test_a_value_altered_twice_gets_its_first_value(repo, good, bad):
     assert repo.read("stock.csv") == table([*HONEST, NEW[1]])
 
 
+def test_a_last_and_a_first_unit_that_a_sort_brings_together_are_kept_apart(repo):
+    def ledger(rows):
+        return "\n".join(f"{c} {a}\n    Expenses:{b}  ${d}\n    Assets:Bank\n" for a, b, c, d in cells(rows))
+
+    rows = [START[6], *START[1:6], *START[7:]]  # rope is first, and mirror last
+    good = repo.commit("Start", {"a.ledger": ledger(without(rows, "piston"))})
+    left = without(rows, "piston", "rope", "mirror")
+    repo.commit("Reformat", {"a.ledger": ledger(left)})
+    repo.commit("Sort by payee", {"a.ledger": ledger(sorted(left))})
+    assert repo.delegit("restore", "--since", good).code == 0
+    assert repo.read("a.ledger") == ledger(sorted(without(rows, "piston")))
+
+
 def test_a_deleted_file_comes_back(repo, good):
     repo.commit("Add notes", {"notes.txt": "The crew meets on Monday.\n"})
     bad = repo.commit("Sort the notes", {"stock.csv": None})

@@ -104,8 +104,9 @@ def test_garbled_letters_come_back():
     assert repaired({"a.csv": base}, {"a.csv": honest.encode().decode("cp1252")}) == {"a.csv": honest.encode()}
 
 
-def test_mixed_line_ends_stay_as_they_are():
-    base, honest = (text.replace("\n", "\r\n", 3) for text in (BASE, HONEST))
+@pytest.mark.parametrize("end", ["\r\n", "\r\r\n"])
+def test_mixed_line_ends_stay_as_they_are(end):
+    base, honest = (text.replace("\n", end, 3) for text in (BASE, HONEST))
     assert repaired({"a.csv": base}, {"a.csv": honest.replace("7.85", "7.58")}) == {"a.csv": honest.encode()}
 
 
