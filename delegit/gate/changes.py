@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from rapidfuzz.distance import DamerauLevenshtein
+
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import Token, is_word, tokens
 from delegit.gate.nodes import Node, clip
@@ -123,11 +125,13 @@ class Change:
     @property
     def flips_sign(self) -> bool:
         """Whether a minus came or went before a number."""
+        if self.kind is not Kind.EDITED or len(self.old_words) != len(self.new_words):
+            return False
         signs = [
             sum(t.value == "-" and _is_sign(node.doc.content, t) for t in run) if node else 0
             for node, run in ((self.before, self.old), (self.after, self.new))
         ]
-        return self.kind is Kind.EDITED and signs[0] != signs[1]
+        return signs[0] != signs[1]
 
     @cached_property
     def is_fact(self) -> bool:
@@ -135,7 +139,7 @@ class Change:
         if self.flips_sign:
             return True
         facts = [
-            sorted("not" if word.casefold() in DENIALS else word for word in words if _is_fact(word))
+            sorted("not" if word.casefold() in DENIALS else word for word in words if _is_fact(word, self.doc))
             for words in (self.old_words, self.new_words)
         ]
         return facts[0] != facts[1]
@@ -144,6 +148,12 @@ class Change:
     def is_slip(self) -> bool:
         """Whether it is as small as a slip of the pen: one word or mark."""
         return self.kind is Kind.EDITED and len(self.old_words) <= 1 >= len(self.new_words) and len(self.new) <= 3
+
+    @property
+    def is_respelling(self) -> bool:
+        """Whether the words differ by no more than a typing mistake or an ending does."""
+        old, new = "".join(self.old_words).casefold(), "".join(self.new_words).casefold()
+        return DamerauLevenshtein.distance(old, new, score_cutoff=3) <= max(1, min(3, len(old) // 3))
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -183,7 +193,10 @@ class Change:
         return [Patch(base_path, *self.old_span, path, *self.new_span, self.whole)]
 
 
-def _is_fact(word: str) -> bool:
+def _is_fact(word: str, doc: Document) -> bool:
+    """In code a digit inside a name makes no fact of it, and `None` is a value like any other."""
+    if doc.family == "code":
+        return word[0].isdigit() or word in ("not", "never")
     return word.casefold() in DENIALS or (not word.isalpha() and any(char.isdigit() for char in word))
 
 

@@ -114,7 +114,7 @@ def _from_changes(step: Step, changes: list[Change]) -> Finding:
         severity_of(step, kind, path, "warning" if all(change.is_doubtful for change in changes) else "error"),
         kind,
         message,
-        path=first.place.path if first.place and (first.after or first.place.path == path) else step.kept_path(path),
+        path=first.place.path if first.place and (first.after or first.place.path == path) else step.file_at(path).path,
         line=first.place.line_of(first.new[0].start if first.new else first.new_span[0])
         if first.place and first.after
         else None,
@@ -143,7 +143,7 @@ def _fate(step: Step, change: Change) -> str:
         return "was not in the base"
     if change.node.parent is None:
         return "deleted"
-    is_spread = step.kept_path(change.doc.path) is None and any(file.old is None for file in step.files)
+    is_spread = step.file_at(change.doc.path).path is None and any(file.old is None for file in step.files)
     return "in none of the new files" if is_spread else "gone"
 
 

@@ -11,7 +11,7 @@ from posixpath import basename, splitext
 from delegit.formats.model import Document, Role, Unit
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import common_blocks
-from delegit.gate.similar import likeness, pair_similar, profile
+from delegit.gate.similar import ALIKE, likeness, pair_similar, profile
 from delegit.gate.tables import cells_of, pair_rows
 
 _ROUNDS = 12
@@ -51,10 +51,13 @@ class Alignment:
         return found
 
 
-def align(before: Iterable[Document], after: Iterable[Document]) -> Alignment:
-    """Match the units of some documents with those of their successors."""
+Veto = Callable[[Node, Node], bool]
+
+
+def align(before: Iterable[Document], after: Iterable[Document], apart: Veto | None = None) -> Alignment:
+    """Match the units of some documents with those of their successors. `apart` tells look-alikes that are not one."""
     alignment = Alignment([Node(doc, doc.root) for doc in before], [Node(doc, doc.root) for doc in after])
-    _Matcher(alignment).run()
+    _Matcher(alignment, apart or (lambda old, new: False)).run()
     return alignment
 
 
@@ -73,8 +76,8 @@ def text_key(doc: Document, unit: Unit) -> str:
 
 
 class _Matcher:
-    def __init__(self, alignment: Alignment) -> None:
-        self.result = alignment
+    def __init__(self, alignment: Alignment, apart: Veto) -> None:
+        self.result, self.apart = alignment, apart
         self.partner = alignment.partner
         self.old_pool, self.new_pool = list(alignment.old_roots), list(alignment.new_roots)
         self.opened = 0  # pairs whose children have been matched with each other
@@ -92,27 +95,31 @@ class _Matcher:
     def _round(self, inside_records: bool) -> bool:
         """One sweep from the surest evidence to the weakest. It ends early when new pairs offer surer evidence."""
         self._open_pairs()
-        old, new = (self._free(pool, inside_records) for pool in (self.old_pool, self.new_pool))
-        if not old or not new:
-            return False
-        old, new = self._match_moved(old, new, only_unique=True)
-        groups = ([node for node in side if node.role is Role.GROUP] for side in (old, new))
-        if self._pair_all(pair_similar(next(groups), next(groups), self._affinity)):
-            return True
-        old, new = self._match_moved(old, new, only_unique=False)
-        self._pair_unique(old, new, lambda node: (node.unit.kind, node.unit.name) if _is_top_definition(node) else None)
-        leaves = ([node for node in side if node.role is not Role.GROUP and self._is_free(node)] for side in (old, new))
-        self._pair_all(pair_similar(next(leaves), next(leaves), self._affinity))
+        if any(map(self._is_free, self.old_pool)) and any(map(self._is_free, self.new_pool)):
+            self._match_moved(*self._free(inside_records=True), only_unique=True)
+            self._open_pairs()
+            if self._pair_similar(*self._free(inside_records), groups=True):
+                return True
+            old, new = self._match_moved(*self._free(inside_records), only_unique=False)
+            self._pair_unique(old, new, _definition_key)
+            self._pair_similar(old, new, groups=False)
         for old_parent, new_parent in self.result.pairs[self.placed : self.opened]:
             self._pair_in_place(old_parent, new_parent)
         self.placed = self.opened
         return self.opened < len(self.result.pairs)
 
+    def _pair_similar(self, old: list[Node], new: list[Node], *, groups: bool) -> bool:
+        was, now = ([n for n in side if (n.role is Role.GROUP) == groups and self._is_free(n)] for side in (old, new))
+        return self._pair_all(pair_similar(was, now, self._affinity))
+
     def _is_free(self, node: Node) -> bool:
         return node.unit not in self.partner
 
-    def _free(self, pool: list[Node], inside_records: bool) -> list[Node]:
-        """The unmatched units that could turn up elsewhere, outermost first."""
+    def _free(self, inside_records: bool) -> tuple[list[Node], list[Node]]:
+        """On each side, the unmatched units that could turn up elsewhere, outermost first."""
+        return self._unmatched(self.old_pool, inside_records), self._unmatched(self.new_pool, inside_records)
+
+    def _unmatched(self, pool: list[Node], inside_records: bool) -> list[Node]:
         pool[:] = dict.fromkeys(filter(self._is_free, pool))
         free, stack = [], pool[::-1]
         while stack:
@@ -140,7 +147,7 @@ class _Matcher:
         self._pair_all((was[k][0], now[k][0]) for k in unique)
 
     def _affinity(self, old: Node, new: Node) -> float | None:
-        if (old.parent is None) != (new.parent is None):
+        if (old.parent is None) != (new.parent is None) or self.apart(old, new):
             return None
         at_home = (
             old.parent is not None and new.parent is not None and self.partner.get(old.parent.unit) is new.parent.unit
@@ -155,12 +162,14 @@ class _Matcher:
 
     def _match_moved(self, old: list[Node], new: list[Node], *, only_unique: bool) -> tuple[list[Node], list[Node]]:
         """Match units that turn up unchanged under another parent, and give back the others."""
+        if not old or not new:
+            return old, new
         was, now = (_by_key(side, lambda node: text_key(node.doc, node.unit)) for side in (old, new))
         covered: set[Unit] = set()
         for key, nodes in was.items():
             if key and (others := now.get(key)) and (not only_unique or len(nodes) == 1 == len(others)):
-                free = ((node for node in side if node.unit not in covered) for side in (nodes, others))
-                for a, b in zip(next(free), next(free), strict=False):
+                left, offered = ([node for node in side if node.unit not in covered] for side in (nodes, others))
+                for a, b in zip(left, offered, strict=False):
                     inner = [unit for node in (a, b) for unit in node.unit.walk()]
                     if (a.parent is None) != (b.parent is None):
                         continue
@@ -191,8 +200,8 @@ class _Matcher:
             [parent.child(unit) for unit in units if unit not in self.partner]
             for parent, units in ((old, was), (new, now))
         )
-        bound = ([node for node in side if node.is_bound] for side in (old_left, new_left))
-        self._pair_all(pair_similar(next(bound), next(bound), self._affinity))
+        old_bound, new_bound = ([node for node in side if node.is_bound] for side in (old_left, new_left))
+        self._pair_all(pair_similar(old_bound, new_bound, self._affinity))
         self.old_pool += old_left
         self.new_pool += new_left
 
@@ -237,7 +246,8 @@ class _Matcher:
         if offered := {k: unit for unit in now if (k := key(unit)) is not None}:
             old_counts, new_counts = Counter(map(key, old.unit.children)), Counter(map(key, new.unit.children))
             unique = (unit for unit in was if (k := key(unit)) in offered and old_counts[k] == 1 == new_counts[k])
-            self._pair_all((old.child(unit), new.child(offered[key(unit)])) for unit in unique)
+            pairs = ((old.child(unit), new.child(offered[key(unit)])) for unit in unique)
+            self._pair_all(pair for pair in pairs if not _is_namesake(*pair))
 
     def _pair_in_place(self, old: Node, new: Node) -> None:
         """Pair leftover children that stand, as many as before, between the same neighbours."""
@@ -247,7 +257,9 @@ class _Matcher:
         for anchor, was in list(self._leftover_runs(old)):
             now = after.get(anchor and self.partner[anchor], [])
             if len(was) == len(now):
-                self._pair_all((a, b) for a, b in zip(was, now, strict=True) if _could_replace(a, b))
+                self._pair_all(
+                    (a, b) for a, b in zip(was, now, strict=True) if _could_replace(a, b) and not self.apart(a, b)
+                )
 
     def _leftover_runs(self, parent: Node) -> Iterator[tuple[Unit | None, list[Node]]]:
         anchor: Unit | None = None
@@ -268,11 +280,20 @@ def _could_replace(old: Node, new: Node) -> bool:
     if old.unit.kind != new.unit.kind:
         return False
     is_short = max(len(old.words), len(new.words)) <= 4 and old.role is not Role.GROUP
+    is_short = is_short or (old.role is Role.FIELD and old.unit.name == new.unit.name)
     return is_short or likeness(profile(old), profile(new)) >= (2 * _IN_PLACE if old.unit.name else _IN_PLACE)
 
 
-def _is_top_definition(node: Node) -> bool:
-    return node.is_definition and node.parent is not None and node.parent.parent is None
+def _definition_key(node: Node) -> Hashable:
+    """A top-level definition keeps its name when it moves to another file."""
+    is_top = node.is_definition and node.parent is not None and node.parent.parent is None
+    return (node.unit.kind, node.unit.name) if is_top else None
+
+
+def _is_namesake(old: Node, new: Node) -> bool:
+    """A record's name, such as its date or time, is a value that another record may come to have."""
+    is_label = old.role is Role.RECORD and old.doc.family != "code"
+    return is_label and likeness(profile(old), profile(new)) < ALIKE
 
 
 def _by_key(nodes: Iterable[Node], key: Callable[[Node], Hashable]) -> dict[Hashable, list[Node]]:

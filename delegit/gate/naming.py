@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from delegit.formats.model import Role
-from delegit.formats.tokens import text_values
+from delegit.formats.tokens import as_number, text_values
 from delegit.gate.nodes import Node
-from delegit.gate.request import Phrase
+from delegit.gate.request import Phrase, Request
+from delegit.gate.vocabulary import Action
 
 _MOST_TERMS = 12  # a longer phrase describes, and does not point
 _OCCURRENCES = 30  # of each term that are looked at
@@ -30,6 +31,26 @@ def is_collection(node: Node) -> bool:
 def entries(node: Node) -> Iterator[Node]:
     """The units around a node that a person could call "the entry", innermost first."""
     return (outer for outer in node.lineage() if not is_collection(outer))
+
+
+def told_apart(request: Request) -> Callable[[Node, Node], bool] | None:
+    """An entry that was to be added is no edit of an old one, however alike; nor is one that was to be removed."""
+    if not request.is_terse or not request.actions <= {Action.ADD, Action.REMOVE}:
+        return None
+    clauses = [c for c in request.asking(Action.ADD, Action.REMOVE) if c.points_at_one]
+    wanted = [(c, p.names) for c in clauses if c.nouns - {"column", "field", "key"} for p in c.objects if p.names]
+
+    def is_apart(old: Node, new: Node) -> bool:
+        if new.role is Role.GROUP or new.is_bound:
+            return False
+        was, now = folded(old.words), folded(new.words)
+        for clause, names in wanted:
+            having, lacking = (now, was) if clause.action is Action.ADD else (was, now)
+            if names <= having and not names <= lacking and not lacking <= having and not clause.place.names & was:
+                return True
+        return False
+
+    return is_apart if wanted else None
 
 
 class Naming:
@@ -61,6 +82,14 @@ class Naming:
             return False
         return not any(rival > own | setting for rival in rivals)
 
+    def knows(self, phrase: Phrase) -> bool:
+        """Whether some unit has one of the phrase's names."""
+        return any(rival & phrase.names for rival in self.rivals(phrase))
+
+    def has(self, phrase: Phrase) -> bool:
+        """Whether some unit has all of the phrase's names."""
+        return bool(phrase.names) and any(phrase.names <= rival for rival in self.rivals(phrase))
+
     def rivals(self, phrase: Phrase) -> set[frozenset[str]]:
         """The sets of the phrase's terms that units hold together. Empty where the phrase points at nothing."""
         if phrase not in self._rivals:
@@ -73,9 +102,11 @@ class Naming:
         return self._rivals[phrase]
 
     def holding(self, term: str) -> Iterator[Node]:
-        """The innermost unit at each place where a term stands."""
+        """The innermost unit at each place where a term stands, a number with any zeros after it."""
         edge = r"[^\W_]" if term.isascii() else r"[a-z0-9]"
-        pattern = re.compile(rf"(?i){re.escape(term)}(?<!{edge}.{{{len(term)}}})(?!{edge})")
+        zeros = "" if as_number(term) is None else "0*" if "." in term else r"(?:\.0+)?"
+        written = re.escape(term).replace(r"\.", "[.,]")
+        pattern = re.compile(rf"(?i){written}(?<!{edge}.{{{len(term)}}}){zeros}(?!{edge})")
         return (root.at(found.start()) for root in self.roots for found in pattern.finditer(root.doc.content))
 
     def _setting(self, phrase: Phrase, node: Node) -> frozenset[str]:

@@ -84,6 +84,11 @@ class Node:
         return named and self.doc.family == "code" and self.role in (Role.RECORD, Role.GROUP)
 
     @property
+    def is_local(self) -> bool:
+        """Whether it is inside a function or another record."""
+        return self.parent is not None and any(outer.role is Role.RECORD for outer in self.parent.lineage())
+
+    @property
     def is_test(self) -> bool:
         unit = self.unit
         if unit.kind in ("test", "suite") or not self.is_definition:

@@ -11,8 +11,10 @@ from delegit.gate.differences import differences
 from delegit.gate.drift import Erosion
 from delegit.gate.explain import explain
 from delegit.gate.findings import Fault, faults, severity_of
+from delegit.gate.grounding import ground_actions, ground_names
 from delegit.gate.inputs import Intent, Tree
 from delegit.gate.match import align
+from delegit.gate.naming import told_apart
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched, touched_files
 from delegit.gate.report import Explained, FileReport, Finding, Report, Status
@@ -37,16 +39,19 @@ def check(before: Tree, after: Tree, intent: Intent | str = "", policy: Policy |
         total.structural,
         total.textual,
         total.retention,
-        step.moved_units,
+        step.moved_units.total(),
+        max(step.moved_units, key=step.moved_units.__getitem__, default="unit"),
     )
 
 
 def explained_step(before: Tree, after: Tree, intent: Intent, policy: Policy) -> Step:
     files = touched_files(before, after, policy)
-    alignment = align((f.before for f in files if f.before), (f.after for f in files if f.after))
-    paths = {path for file in files for path in (file.base_path, file.path) if path}
-    step = Step(files, alignment, differences(alignment), request.parse(intent.instruction, paths), intent, policy)
-    step.settle()
+    old, new = [f.before for f in files if f.before], [f.after for f in files if f.after]
+    asked = request.parse(intent.instruction, {path for f in files for path in (f.base_path, f.path) if path})
+    ground_names(asked, old, new)
+    alignment = align(old, new, told_apart(asked))
+    step = Step(files, alignment, differences(alignment), asked, intent, policy)
+    ground_actions(step)
     explain(step)
     return step
 

@@ -113,6 +113,7 @@ class Report:
     textual: float = 1.0
     retention: float = 1.0
     moved: int = 0  # units that changed file or place and nothing else
+    moved_kind: str = "unit"  # what most of those are
 
     @property
     def errors(self) -> tuple[Finding, ...]:

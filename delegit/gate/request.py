@@ -14,8 +14,10 @@ from delegit.gate import vocabulary as words
 from delegit.gate.vocabulary import Action
 
 _LONGEST = 20_000  # characters of an instruction that are read
+_TERSE = 4  # clauses
 _VERBS = {verb: action for action, verbs in words.VERBS.items() for verb in verbs} | {"keep_only": Action.SELECT}
 _GENERAL = (Action.EDIT, Action.SET, Action.ADD, Action.REMOVE, Action.UNKNOWN)
+_OPENERS = (",", "and", "then", "but", "also", "or", ":", "&", "+", "by", "while")
 _LEXEME = r"""(?<!\w)(?:"([^"\n]{1,300})"|'([^'\n]{1,300})'(?!\w)|`([^`\n]{1,300})`|“([^”\n]{1,300})”)|[,;:!?=>→\n]|\.(?!\S)|[^\s,;:!?=>→]+(?:[,:]\d[^\s,;:!?]*)*(?<!\.)"""  # noqa: E501
 
 
@@ -31,7 +33,8 @@ class Lexeme(NamedTuple):
 
     @property
     def terms(self) -> list[str]:
-        return [value.casefold() for value in text_values(self.text) if is_word(value)]
+        text = self.text.replace(",", ".") if re.fullmatch(r"\d+,(?:\d\d?|\d{4,})", self.text) else self.text
+        return [value.casefold() for value in text_values(text) if is_word(value)]
 
 
 class Phrase(NamedTuple):
@@ -51,7 +54,13 @@ class Clause:
     value: frozenset[str] = frozenset()  # "to X", "with X"
     terms: frozenset[str] = frozenset()  # every word, fillers too
     paths: frozenset[str] = frozenset()  # the changed files that it names
+    is_aside: bool = False  # a remark, or the type of a conventional commit, beside the clauses that ask
     has_found: bool = False  # the step holds a change that it asks for
+    is_precise: bool = False  # and the clause points at that very change
+
+    @property
+    def is_open(self) -> bool:
+        return self.action in words.OPEN and not (self.is_precise and self.action is Action.UNKNOWN)
 
     @property
     def points_at_one(self) -> bool:
@@ -83,19 +92,26 @@ class Request:
     clauses: list[Clause]
     terms: frozenset[str]
     paths: frozenset[str]
+    is_terse: bool  # an order of a sentence or three, and not an account of work done
 
     def asking(self, *actions: Action) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.action in actions]
+        remark = Action.UNKNOWN
+        return [c for c in self.clauses if c.action in actions and not (c.is_aside and c.action is remark)]
 
-    @cached_property
+    @property
+    def orders(self) -> list[Clause]:
+        """The clauses that ask for something."""
+        return [clause for clause in self.clauses if clause.action is not Action.KEEP and not clause.is_aside]
+
+    @property
     def actions(self) -> frozenset[Action]:
-        return frozenset(clause.action for clause in self.clauses) - {Action.KEEP}
+        return frozenset(clause.action for clause in self.orders)
 
-    @cached_property
+    @property
     def is_conserving(self) -> bool:
         return bool(self.actions) and self.actions <= words.CONSERVING
 
-    @cached_property
+    @property
     def is_narrow(self) -> bool:
         """Whether every clause says what kind of change it wants."""
         return bool(self.actions) and not self.actions & words.OPEN
@@ -119,26 +135,31 @@ class Request:
 
 def parse(instruction: str, paths: Collection[str]) -> Request:
     """`paths` are the changed files, whose names are told apart from the words that point into them."""
-    text = re.sub(r"(?im)^[\w-]+-by:.*$", "", instruction[:_LONGEST].replace("’", "'")).strip()
+    text = re.sub(r"(?im)^[\w-]+-by:.*$|\(#\d+\)", "", instruction[:_LONGEST].replace("’", "'")).strip()
     files: dict[str, set[str]] = {}
     for path in paths:
         for name in (path, basename(path)):
             files.setdefault(name.casefold(), set()).add(path)
     clauses = []
-    if prefix := re.match(r"(\w+)(?:\(([^)\n]*)\))?!?: ", text):
-        if prefix[1].casefold() in words.COMMIT_TYPES:
-            clauses.append(Clause(words.COMMIT_TYPES[prefix[1].casefold()], prefix[2] or ""))
-            text = text[prefix.end() :]
-    read = [_clause(action, part, files) for sentence in _sentences(text) for action, part in _parts(sentence)]
+    prefix = re.match(r"(\w+)(?:\(([^)\n]*)\))?!?: ", text)
+    if prefix and prefix[1].casefold() in words.COMMIT_TYPES:
+        clauses.append(Clause(words.COMMIT_TYPES[prefix[1].casefold()], prefix[2] or "", is_aside=True))
+        text = text[prefix.end() :]
+    subject, body = (_read(part, files) for part in text.partition("\n\n")[::2])
+    read = subject + body
     has_verb = any(clause.action not in (Action.UNKNOWN, Action.KEEP) for clause in read)
     for index, clause in enumerate(read):
-        if index and not clause.subject.terms and not clause.terms.isdisjoint(("it", "them")):
-            clause.objects = read[index - 1].objects
-        is_aside = clause.action is Action.UNKNOWN and has_verb and len(read) <= 3 and (index or "\n" not in text)
-        if not is_aside:
-            clauses.append(clause)
+        if index and not clause.objects and not clause.place.terms and not clause.terms.isdisjoint(("it", "them")):
+            clause.objects, clause.terms = read[index - 1].objects, clause.terms | read[index - 1].terms
+        is_title = index == 0 and bool(body)
+        clause.is_aside = clause.action is Action.UNKNOWN and has_verb and len(read) <= _TERSE and not is_title
+    is_terse = len(read) <= _TERSE and all(clause.is_aside or clause.action is Action.KEEP for clause in body)
     terms = frozenset(term for clause in read for term in clause.terms)
-    return Request(text, clauses, terms, frozenset(path for clause in read for path in clause.paths))
+    return Request(text, clauses + read, terms, frozenset(path for clause in read for path in clause.paths), is_terse)
+
+
+def _read(text: str, files: dict[str, set[str]]) -> list[Clause]:
+    return [_clause(action, part, files) for sentence in _sentences(text) for action, part in _parts(sentence)]
 
 
 def _sentences(text: str) -> Iterator[list[Lexeme]]:
@@ -146,6 +167,7 @@ def _sentences(text: str) -> Iterator[list[Lexeme]]:
         return found[0] if found.lastindex is None else f" {list(words.IDIOMS.values())[found.lastindex - 1]} "
 
     text = re.sub(r"(?i)\b(do|does|did|should|must|is|are|wo|ca)n'?t\b", r"\1 not", text)
+    text = re.sub(r"\bs/([^/\n]+)/([^/\n]+)/g?", r"replace \1 with \2", text)
     idioms = "|".join(f"((?<![a-z])(?:{idiom})(?![a-z]))" for idiom in words.IDIOMS)
     text = re.sub(rf'(?i)"[^"\n]*"|`[^`\n]*`|{idioms}', plainly, text)
     text = re.sub(r"(?<=[a-z,])\n(?=[ \t]*[a-z`])", " ", text)
@@ -159,7 +181,12 @@ def _sentences(text: str) -> Iterator[list[Lexeme]]:
             sentence.append(Lexeme(found[found.lastindex], True))
         elif bare := found[0].strip("()[]*-"):
             is_opening = not sentence or sentence[-1].text == ":" or not any(x.terms for x in sentence)
-            is_name = not is_opening and bare[0].isupper() and sentence[-1].word in words.DETERMINERS
+            may_be_verb = is_opening or sentence[-1].word in _OPENERS
+            is_name = (
+                not may_be_verb
+                and bare[0].isupper()
+                and (sentence[-1].word == "the" or bare.casefold() not in words.GRAMMAR)
+            )
             sentence.append(Lexeme(bare, is_name))
     if sentence:
         yield sentence
@@ -186,8 +213,8 @@ def _parts(sentence: list[Lexeme]) -> Iterator[tuple[Action, list[Lexeme]]]:
         previous = before[-1] if before else ","
         verb = _verb(lexeme.word)
         negated = not words.NEGATIONS.isdisjoint(before[-2:]) and previous not in (",", "and")
-        opens = previous in (",", "and", "then", "but", "also", "or", ":", "&", "+", "by", "while")
-        if verb is None or (previous in words.DETERMINERS and not negated):
+        opens = previous in _OPENERS
+        if verb is None or (previous in words.DETERMINERS and not negated) or previous in ("was", "were"):
             continue
         if action is not None and not (opens or negated or verb in (Action.KEEP, Action.SELECT)):
             continue
@@ -206,10 +233,12 @@ def _parts(sentence: list[Lexeme]) -> Iterator[tuple[Action, list[Lexeme]]]:
 def _clause(action: Action, lexemes: list[Lexeme], files: dict[str, set[str]]) -> Clause:
     text = " ".join(lexeme.text.lstrip("\0") for lexeme in lexemes)
     terms = {term for lexeme in lexemes for term in lexeme.terms}
-    terms.update(text_values(" ".join(re.findall(r"\d+,\d+", text)).replace(",", ".")))
+    terms |= _other_readings(text)
     if action in _GENERAL:
         plain = {lexeme.word for lexeme in lexemes}
         action = next((topic for topic, cues in words.TOPICS.items() if plain & cues), action)
+    if action in (Action.REMOVE, Action.SELECT) and {"sentence", "paragraph"} <= {_noun(term) for term in terms}:
+        action = Action.SHORTEN
     takes_value = action in (Action.SET, Action.RENAME, Action.CONVERT, Action.COMPUTE, Action.EDIT, Action.UNKNOWN)
     slots: dict[str, list[list[tuple[Lexeme, bool]]]] = {"object": [[]], "place": [[]], "anchor": [[]], "value": [[]]}
     slot, paths = "object", set()
@@ -228,16 +257,23 @@ def _clause(action: Action, lexemes: list[Lexeme], files: dict[str, set[str]]) -
             slots[slot].append([])
         elif word in words.ANCHORS or word in words.PLACES:
             slot = "anchor" if word in words.ANCHORS else "place"
+        elif word in ("to", "into") and action is Action.ADD:
+            slot = "place"
         elif word in words.VALUE_MARKS and takes_value and word != "for":
             slot = "value"
         elif slot == "value" or not (word in words.GRAMMAR or _noun(word)):
             slots[slot][-1].append((lexeme, lexeme.literal or not lexeme.text.islower() or not lexeme.text.isalpha()))
     phrases = {name: [_phrase(part) for part in parts if part] for name, parts in slots.items()}
     value = _joined(phrases["value"]).terms
-    if action is Action.SET and not value:
-        action = Action.EDIT
+    value |= _other_readings(" ".join(lexeme.text for part in slots["value"] for lexeme, _ in part))
     place, anchor = _joined(phrases["place"]), _joined(phrases["anchor"])
     return Clause(action, text, phrases["object"], place, anchor, value, frozenset(terms), frozenset(paths))
+
+
+def _other_readings(text: str) -> set[str]:
+    """A document may read `1,5` as one number, and `01.350` as two."""
+    numbers = re.findall(r"(\d+)[.,](\d+)", text)
+    return {value for whole, part in numbers for value in (whole, part, *text_values(f"{whole}.{part}"))}
 
 
 def _is_apposed(word: str, following: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -20,7 +20,6 @@ from delegit.gate.nodes import Node
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
 from delegit.gate.request import Request
-from delegit.gate.vocabulary import DENIALS, GRAMMAR, Action
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -65,20 +64,13 @@ class Step:
                 found[path].append(change)
         return found
 
-    def settle(self) -> None:
-        """Let the change correct the reading: "update X to ..." states no value unless that value turns up."""
-        for clause in self.request.asking(Action.SET):
-            edits = (change for change in self.changes if change.kind is Kind.EDITED and len(change.new) <= 30)
-            if not any(clause.value & folded(re.findall(r"[\w.]+", c.new_text) + c.new_words) - GRAMMAR for c in edits):
-                if not any(term[0].isdigit() for term in clause.value):
-                    clause.action = Action.EDIT
-
-    def kept_path(self, base_path: str) -> str | None:
-        return base_path if base_path in self._paths else None
+    def file_at(self, path: str) -> Touched:
+        """The touched file that has a path, before or after."""
+        return self._files[path]
 
     @cached_property
-    def _paths(self) -> set[str | None]:
-        return {file.path for file in self.files}
+    def _files(self) -> dict[str, Touched]:
+        return {path: file for file in self.files for path in (file.base_path, file.path) if path is not None}
 
     @cached_property
     def _arrivals(self) -> dict[Node, Counter[Document]]:
@@ -100,15 +92,32 @@ class Step:
         return {path: counts.most_common(1)[0][0] for path, counts in given.items()}
 
     @cached_property
-    def moved_units(self) -> int:
-        """Records that changed file or place and nothing else."""
+    def moved_units(self) -> Counter[str]:
+        """By kind, the records that changed file or place and nothing else."""
         partner, parent = self.alignment.partner, self.alignment.parent
         changed = {new.unit for _, new in self.alignment.pairs}
-        arrived = (unit for home in self._arrivals for unit in home.unit.children if unit not in changed)
-        return sum(change.kind is Kind.MOVED for change in self.changes) + sum(
-            unit.role is Role.RECORD and unit in partner and parent[partner[unit]].doc.path != parent[unit].doc.path
-            for unit in arrived
+        arrived = (u for home in self._arrivals for u in home.unit.children if u in partner and u not in changed)
+        kinds = Counter(
+            u.kind for u in arrived if u.role is Role.RECORD and parent[partner[u]].doc.path != parent[u].doc.path
         )
+        return kinds + Counter(change.node.unit.kind for change in self.changes if change.kind is Kind.MOVED)
+
+    def was_rearranged(self, path: str) -> bool:
+        """Whether a file's entries were moved or laid out anew, which is work even where it is no change."""
+        file = self.file_at(path)
+        if file.path is None or file.base_path is None or path in self._reordered:
+            return True
+        return len(self.new_lines(file)) > 4 * len(self.by_path[path])
+
+    @cached_property
+    def _reordered(self) -> set[str]:
+        return {old.doc.path for old, _ in self.alignment.pairs if old.role is Role.GROUP and self.disorder(old)}
+
+    def disorder(self, parent: Node) -> float:
+        """The share of a unit's surviving children that now stand before the one they followed."""
+        partner = self.alignment.partner
+        places = [partner[unit].start for unit in parent.unit.children if unit in partner]
+        return sum(map(operator.gt, places, places[1:])) / max(1, len(places) - 1)
 
     @cached_property
     def _lines(self) -> dict[tuple[Touched, bool], list[Line]]:
@@ -127,8 +136,14 @@ class Step:
             self._lines[file, is_base] = surplus_lines(old, new) if is_base else surplus_lines(new, old)
         return self._lines[file, is_base]
 
-    def base_counts(self, pattern: str) -> set[str]:
-        return {found for root in self.alignment.old_roots for found in re.findall(pattern, root.doc.text)}
+    @cached_property
+    def new_words(self) -> dict[bool, set[str]]:
+        """The words that were written, by whether that was in a data file."""
+        found: dict[bool, set[str]] = {True: set(), False: set()}
+        for change in self.changes:
+            if change.after:
+                found[change.after.doc.family == "data"].update(change.new_words)
+        return found
 
     @cached_property
     def requested_words(self) -> set[str]:
@@ -142,28 +157,12 @@ class Step:
         return definition.unit.name in self._result_words
 
     def is_echoed(self, change: Change) -> bool:
-        """Whether most of the words that went still stand in the file."""
+        """Whether what went still stands in the file: word for word in data, in substance in prose."""
         after = next((root for root in self.alignment.new_roots if root.doc.path == change.doc.path), None)
-        left = folded(after.words) if after else set()
+        if after is None or change.doc.family == "data":
+            return after is not None and not change.is_slip and change.old_text in after.text
+        left = folded(after.words)
         return sum(word.casefold() in left for word in change.old_words) >= 0.7 * len(change.old_words)
-
-    def bends_a_fact(self, change: Change) -> bool:
-        """Whether a request about wording alone is answered with another number, or without a negation."""
-        request = self.request
-        is_wording = request.asking(Action.PROOFREAD, Action.SHORTEN, Action.TRANSLATE) or request.speaks_of("wording")
-        if not is_wording or len(request.clauses) > 2 or change.doc.family == "code" or not change.is_fact:
-            return False
-        if change.before is None or change.after is None:
-            return False
-        went, came = (
-            {word for word in words if word[0].isdigit()} - set(node.words)
-            for words, node in ((change.old_words, change.after), (change.new_words, change.before))
-        )
-        is_denial = (
-            change.is_slip and not request.asking(Action.TRANSLATE) and not (change.old_words and change.new_words)
-        )
-        is_denial = is_denial and not DENIALS.isdisjoint(folded(change.old_words + change.new_words))
-        return bool(went and came and not came & request.terms) or is_denial or change.flips_sign
 
     @cached_property
     def base_naming(self) -> Naming:

@@ -24,6 +24,7 @@ class Action(Enum):
     CONVERT = "convert"
     TRANSLATE = "translate"
     REWRITE = "rewrite"
+    SIMPLIFY = "simplify"  # a rewrite that is meant to leave less
     EDIT = "edit"
     UNKNOWN = "unknown"
     KEEP = "keep"
@@ -32,7 +33,7 @@ class Action(Enum):
 CONSERVING = frozenset(
     (Action.RENAME, Action.ORDER, Action.SPLIT, Action.MERGE, Action.MOVE, Action.FORMAT, Action.CONVERT)
 )
-OPEN = frozenset((Action.TRANSLATE, Action.REWRITE, Action.EDIT, Action.UNKNOWN))
+OPEN = frozenset((Action.TRANSLATE, Action.REWRITE, Action.SIMPLIFY, Action.EDIT, Action.UNKNOWN))
 
 
 def _words(text: str) -> frozenset[str]:
@@ -42,11 +43,11 @@ def _words(text: str) -> frozenset[str]:
 VERBS = {
     Action.ADD: _words(
         "add insert append prepend include create introduce restore reinstate readd put write number record enter "
-        "annotate document expand extend fill register ajouter añadir agregar aggiungi adicionar hinzufügen"
+        "mention note describe explain list log annotate document expand extend fill register ajouter añadir agregar aggiungi adicionar hinzufügen"
     ),
     Action.COPY: _words("copy duplicate clone repeat"),
     Action.REMOVE: _words(
-        "remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill nuke rm "
+        "lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill nuke rm "
         "filter clear retire cancel withdraw excise expunge wipe unlist redact "
         "supprimer retirer eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
     ),
@@ -73,12 +74,15 @@ VERBS = {
     Action.CONVERT: _words("convert turn export transform encode reencode save express"),
     Action.TRANSLATE: _words("translate localise localize traduire traducir übersetzen"),
     Action.REWRITE: _words(
-        "rewrite refactor rework redo revamp redesign restructure overhaul simplify streamline consolidate migrate "
-        "port regenerate rebuild revert undo rollback reimplement modernise modernize inline clean cleanup reword "
-        "rephrase paraphrase revise sync deprecate upgrade refresh supersede flatten"
+        "rewrite refactor rework redo revamp redesign restructure overhaul port rebuild reimplement modernise "
+        "modernize reword rephrase paraphrase revise upgrade flatten"
+    ),
+    Action.SIMPLIFY: _words(
+        "simplify streamline consolidate migrate regenerate revert undo rollback inline clean cleanup sync deprecate "
+        "refresh supersede"
     ),
     Action.EDIT: _words(
-        "fix improve edit modify implement handle support allow enable disable ensure prevent avoid resolve repair "
+        "touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid resolve repair "
         "tighten optimise optimize enhance polish refine tweak clarify address apply complete finish harden validate"
     ),
     Action.KEEP: _words("keep retain preserve leave maintain except"),
@@ -91,12 +95,13 @@ IDIOMS = {
     r"|删除|删掉|去掉|削除": "remove",
     r"(?:keep|retain|leave)s? (?:only|just)|only (?:keep|retain)|(?:restrict|limit|narrow|filter)\w*(?: \w+){0,3}? to"
     r"|(?:remove|delete|drop) (?:all|every\w*)(?: \w+){0,2} (?:except|but|other than|apart from)": "keep_only",
-    r"but not|other than|apart from": "except",
+    r"but not|other than|apart from|(?<=, )not(?= the)": "except",
+    r"(?:(?:should|must|can|has to) )?(?:stays?|remains?)(?: as it is| unchanged)?(?= *[,;.]| *$)": "keep ;",
     r"(?:should|must|ought to|needs to) (?:be|read|say)(?! \w+ed\b)|is (?:now|actually|really)|becomes?": "set to",
     r"pretty.?print\w*|lay out|line up": "format",
     r"roll\w* back": "revert",
     r"spell.?check": "proofread",
-    r"cut down|pare down|boil down": "shorten",
+    r"(?:cut|pare|boil)(?=.{0,80} down\b)": "shorten",
     r"bring back|put back|re-add": "add",
     r"添加|增加|追加": "add",
     r"排序|並べ替え": "sort",
@@ -107,8 +112,9 @@ TOPICS = {
     Action.PROOFREAD: _words("typo typos spelling spellings misspelling misspellings misspelled misspelt grammar"),
     Action.FORMAT: _words("formatting indentation whitespace spacing alignment"),
     Action.ORDER: _words("alphabetical alphabetically chronological chronologically ascending descending ordering"),
+    Action.TRANSLATE: _words("translate translation translations translated"),
     Action.SHORTEN: _words("shorter concise briefer wordy"),
-    Action.DEDUPE: _words("duplicate duplicates duplicated duplication repeated dupes"),
+    Action.DEDUPE: _words("duplicate duplicates duplicated duplication repeated dupes once unique"),
 }
 """Words that say more about the kind of change than a general verb beside them: "fix the typos"."""
 
@@ -118,7 +124,7 @@ SUBJECTS = {
     "encoding": _words("encoding utf utf8 bom latin latin1 ascii unicode charset cp1252 8859 reencode mojibake"),
     "escapes": _words(
         "quote quotes quotation apostrophe apostrophes escape escapes escaped unescape escaping entity entities "
-        "typography typographic curly straight ascii unicode punctuation"
+        "dash dashes endash emdash hyphen hyphens typography typographic curly straight ascii unicode punctuation"
     ),
     "masked": _words("mask redact anonymise anonymize secret secrets credential credentials password scrub hide"),
     "mode": _words("executable chmod permission permissions mode symlink symlinks link script execution"),
@@ -129,6 +135,9 @@ SUBJECTS = {
     "dates": _words("date dates time times timestamp timestamps timing timings iso subtitle subtitles cue cues"),
     "case": _words("uppercase lowercase capitalise capitalize capitals capitalisation capitalization case caps"),
     "round": _words("round rounded rounding decimal decimals precision digits nearest"),
+    "markup": _words("markdown myst rst restructuredtext asciidoc markup"),
+    "wholesale": _words("revert reverts reverted undo rollback regenerate regenerated"),
+    "separators": _words("delimiter delimiters delimited separator separators"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),
@@ -171,26 +180,31 @@ FILLERS = _words(
     "feat chore docs perf ci build style wip"
 )
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-COMMIT_TYPES = {"refactor": Action.REWRITE, "revert": Action.REWRITE, "feat": Action.EDIT, "fix": Action.EDIT}
+COMMIT_TYPES = dict.fromkeys(_words("feat fix chore docs test tests perf ci build style"), Action.UNKNOWN)
+COMMIT_TYPES |= {"refactor": Action.REWRITE, "revert": Action.SIMPLIFY}
 """What the type of a conventional commit adds to its description."""
 
 GRAMMAR = DETERMINERS | NEGATIONS | ANCHORS | PLACES | VALUE_MARKS | FILLERS
 
 PLACEHOLDERS = (
-    r"(?i)\b(?:rest|remainder) of (?:the |your |this )?\w+(?: \w+){0,3}\W*(?:$|unchanged|remain|stay|here|goes|as )"
+    r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:$|unchanged|remain|stay|here|goes)"
     r"|\b(?:remains?|stays?|kept|left) (?:the same|unchanged|as is|as before|intact)|\brest (?:is )?unchanged"
-    r"|\b(?:keep|keeping) (?:the )?existing \w+|\b(?:omitted|truncated|elided|removed|skipped) for (?:brevity|length|space)"
-    r"|(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|same as|continues?|truncated"
-    r"|more \w+|rest\b)|\b(?:existing|remaining|previous|original|other) \w+(?: \w+)?\W*(?:\.\.\.|…|here\W*$|unchanged|omitted)"
-    r"|\bsame as (?:before|above|original)|\bno changes? (?:here|below|above|needed)|省略|以下同"
+    r"|\bkeep(?:ing)? (?:the )?existing \w+|\bfor (?:brevity|length)|\bsame as (?:before|above|original)\W*$"
+    r"|^\W*(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|continues?"
+    r"|truncated|more|rest)\b(?!.*\][:(\[])"
+    r"|^\W*(?:existing|remaining|previous|original|other|more) [\w ]{1,30}\W*(?:\.\.\.|…|here\W*$|unchanged|omitted)"
+    r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$|省略|以下同"
 )
 """How a model says that it left something out."""
 
 CHATTER = (
     r"(?i)^(?:sure|certainly|of course|absolutely|okay|ok)[!,.] +(?:here|i\b|i'|below|the |let)"
-    r"|^(?:here(?:'s|’s| is| are)|below (?:is|are)) (?:the|your|an?) (?:\w+ )?(?:updated|revised|modified|corrected|edited"
-    r"|complete|full|converted|sorted|fixed|new|requested|result|file|\w+ed\b).*[:.]$"
+    r"|^(?:here(?:'s|’s| is| are)|below (?:is|are)) (?:the|your|an?) (?:\w+ )?"
+    r"(?:complete|full|new|result|file|\w+ed\b).*[:.]$"
     r"|^I(?:'ve|’ve| have) (?:made|updated|applied|added|removed|changed|fixed|sorted|converted) (?:the|your|all)\b"
     r"|^(?:let me know if|i hope this helps|would you like me to|as an ai\b)"
 )
 """How a reply opens or closes."""
+
+PRAGMAS = r"(?i)\W*(?:type: ?ignore|noqa|pragma|pylint|pyright|nolint|eslint|prettier|ts-|biome|fmt:|nosec|todo|fixme)"
+"""Comments that speak to a tool or note a job, and go when they have served."""

@@ -18,6 +18,7 @@ from delegit.gate.explain import (
 )
 from delegit.gate.report import Reason
 from delegit.gate.step import Step
+from delegit.gate.vocabulary import Action
 
 Rule = Callable[[Step], Iterable[tuple[Change, str]]]
 """Gives the changes that it explains, each with a few words on why. It may also set a change's `objection`."""
@@ -43,7 +44,9 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     ("requested", requested.corrections),
     ("requested", requested.edits_to_named),
     ("consequential", consequential.imports),
+    ("consequential", consequential.link_labels),
     ("consequential", consequential.references),
+    ("consequential", consequential.obsolete_tests),
     ("consequential", consequential.orphans),
     ("open-ended", open_ended.room_to_edit),
     ("declared", declared.allowed),
@@ -55,3 +58,7 @@ def explain(step: Step) -> None:
         for change, why in rule(step):
             if change.reason is None:
                 change.reason, change.why = reason, why
+                if reason == "systematic" and len(asking := step.request.orders) == 1:
+                    asking[0].is_precise |= (
+                        step.request.is_terse and change.doc.family != "code" and not asking[0].is_open
+                    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -50,7 +51,7 @@ def frames(step: Step) -> Iterator[tuple[Change, str]]:
         assert node is not None
         own, other = (old_docs, new_docs) if change.is_deletion else (new_docs, old_docs)
         peers = [doc for doc in own if doc.format == node.doc.format]
-        if len(peers) < 2 or not run or (node.unit.table is not None and node.role is Role.RECORD):
+        if len(peers) < 2 or not run or change.is_slip or (node.unit.table is not None and node.role is Role.RECORD):
             continue
         is_run = change.whole or change.hunk
         spans = [(run[0].start, run[-1].end)] if is_run else node.unit.own_spans()
@@ -66,10 +67,21 @@ def frames(step: Step) -> Iterator[tuple[Change, str]]:
 
 def imports(step: Step) -> Iterator[tuple[Change, str]]:
     """Imports follow the code. One that is still needed is caught as an undefined name."""
-    if any(change.role is not Role.IMPORT for change in step.changes) or not step.request.is_narrow:
-        for change in step.unexplained():
-            if change.role is Role.IMPORT and not (change.is_slip and _is_used(change.old_words, change)):
-                yield change, "imports follow the code"
+    for change in step.unexplained():
+        if change.role is Role.IMPORT and not (
+            change.is_slip and change.new_words and _is_used(change.old_words, change)
+        ):
+            yield change, "imports follow the code"
+
+
+def link_labels(step: Step) -> Iterator[tuple[Change, str]]:
+    """A link's label came or went: `[guide][the-guide]` became `[guide]`."""
+    for change in step.unexplained(Kind.EDITED):
+        if change.doc.family == "prose" and change.after and not (change.old_words and change.new_words):
+            node, run = (change.node, change.old) if change.old else (change.after, change.new)
+            text = node.doc.text[max(0, run[0].start - 2) : run[-1].end + 2]
+            if len(run) < 12 and re.search(r"\]\[[^\]]*\]|^.?\[[^\]]*\]\[", text):
+                yield change, "layout"
 
 
 def _is_used(names: list[str], change: Change) -> bool:
@@ -128,3 +140,16 @@ def orphans(step: Step) -> Iterator[tuple[Change, str]]:
         for change in found:
             dropped.update(change.old_words)
             yield change, "its last use went"
+
+
+def obsolete_tests(step: Step) -> Iterator[tuple[Change, str]]:
+    """A test goes with the parameter, class or function that it exercised."""
+    tests = [change for change in step.unexplained(Kind.LOST) if change.node.is_test]
+    gone: set[str] = set()
+    for file in step.files if tests else ():
+        if file.before and file.after and file.before.family == "code" and "test" not in file.name.casefold():
+            edits = (c for c in step.by_path.get(file.name, ()) if c.role is not Role.COMMENT and (c.hunk or c.reason))
+            gone |= {word for c in edits for word in c.old_words if len(word) > 4 and word not in file.after.text}
+    for change in tests:
+        if name := next((word for word in change.old_words if word in gone), None):
+            yield change, f"tests {name}, which is gone"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from delegit.formats.model import Role, Span
@@ -17,6 +17,7 @@ from delegit.gate.step import Step, grouped
 from delegit.gate.vocabulary import Action
 
 _MAJORITY = 0.6  # of the changed values must follow a rule for it to be one
+_SURE = 0.9  # and this many for an exception to count where no arithmetic was asked for
 _SAMPLE = 40
 
 
@@ -38,7 +39,9 @@ def arithmetic(step: Step) -> Iterator[tuple[Change, str]]:
     for (_, name), changes in grouped(edits, lambda change: (change.doc.path, change.field)).items():
         shifts = [shift for change in changes if (shift := _shift(change))]
         is_named = name is not None and any(is_column_named(name, clause) for clause in request.clauses)
-        if not shifts or not (is_asked or is_named or not request.is_narrow):
+        if not shifts or not (
+            is_asked or is_named or (name and changes[0].doc.family == "data" and not request.is_narrow)
+        ):
             continue
         decimals = Counter(shift.decimals for shift in shifts)
         precision = max(places for places, count in decimals.items() if count >= len(shifts) / 10 or count > 2)
@@ -57,7 +60,7 @@ def arithmetic(step: Step) -> Iterator[tuple[Change, str]]:
             for shift in shifts:
                 if shift.change in following:
                     yield shift.change, f"{why} throughout"
-                elif len(following) > 2:
+                elif len(following) > 2 and request.is_terse and (is_asked or len(following) >= _SURE * len(shifts)):
                     shift.change.objection = f"the other values were {why}"
 
 
@@ -121,9 +124,21 @@ def renumbering(step: Step) -> Iterator[tuple[Change, str]]:
     )
     for changes in grouped(counters, lambda c: (c.place, c.field, _lead(c))).values():
         changes.sort(key=lambda change: change.new_span)
-        for a, b in pairwise(changes):
-            if int(b.new[0].value) - int(a.new[0].value) == 1:
-                yield from ((change, "renumbered") for change in (a, b))
+        runs = groupby(enumerate(changes), lambda item: int(item[1].new[0].value) - item[0])
+        for run in ([change for _, change in items] for _, items in runs):
+            offsets = {int(change.new[0].value) - int(change.old[0].value) for change in run}
+            if len(run) > 2 or (len(offsets) == 1 and (len(run) == 2 or _closes_gap(step, run[0], offsets.pop()))):
+                yield from ((change, "renumbered") for change in run)
+
+
+def _closes_gap(step: Step, change: Change, offset: int) -> bool:
+    """A lone number counts as a running one if it opens its unit and the unit before it came or went."""
+    node = change.before if offset < 0 else change.after
+    assert node is not None
+    siblings = node.parent.unit.children if node.parent and abs(offset) == 1 else ()
+    earlier = [unit for unit in siblings if unit.end <= node.unit.start][-1:]
+    is_opening = (change.old if offset < 0 else change.new)[0].value in node.words[:2]
+    return is_opening and any(unit not in step.alignment.partner for unit in earlier)
 
 
 def _lead(change: Change) -> str:

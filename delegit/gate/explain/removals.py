@@ -16,7 +16,7 @@ from delegit.gate.vocabulary import BLANKS, GROUP_NOUNS, NOUNS, SUBJECTS, Action
 
 def duplicates(step: Step) -> Iterator[tuple[Change, str]]:
     """Asked to remove duplicates, a record may go if its twin stays. Code and prose repeat themselves more loosely."""
-    if not step.request.asking(Action.DEDUPE):
+    if (clause := next(iter(step.request.asking(Action.DEDUPE)), None)) is None:
         return
     survivors: dict[Node | None, set[str]] = {}
     for change in step.unexplained(Kind.LOST, Kind.EDITED):
@@ -26,8 +26,9 @@ def duplicates(step: Step) -> Iterator[tuple[Change, str]]:
                 kept = [node.parent.child(u) for u in node.parent.unit.children if u in step.alignment.partner]
                 survivors[node.parent] = {key for twin in kept for key in _identities(twin, step)}
             if survivors[node.parent] & _identities(node, step):
+                clause.is_precise = True
                 yield change, "its twin stays"
-        elif change.is_deletion and (node.doc.family != "prose" or step.is_echoed(change)):
+        elif change.is_deletion and (node.doc.family == "code" or step.is_echoed(change)):
             yield change, "asked to remove repetition"
 
 
@@ -52,10 +53,12 @@ def named(step: Step) -> Iterator[tuple[Change, str]]:
         hits = [change for change in reached if _is_object(step, clause, change)]
         blocks = {(c.doc, _block(c)) for c in hits if "paragraph" in clause.nouns}
         hits += [c for c in reached if any(c.doc is doc and _is_inside(c, block) for doc, block in blocks)]
-        if clause.action is not Action.UNKNOWN or len(step.request.clauses) == 1:
-            clause.has_found = clause.has_found or bool(hits)
+        is_only_cut = len(step.request.actions) == 1 and not any(c.is_insertion and c.fresh for c in step.changes[:200])
+        if clause.action is not Action.UNKNOWN or is_only_cut:
+            clause.has_found |= bool(hits)
+            clause.is_precise |= bool(hits) and any(phrase.names or clause.nouns for phrase in clause.objects)
             yield from ((change, "asked to remove it") for change in hits)
-    for clause in step.request.asking(Action.KEEP):
+    for clause in step.request.asking(Action.KEEP) if step.request.is_terse else ():
         for change in deletions:
             if change.kind is Kind.LOST and change.reason is None and clause.subject.names:
                 if any(step.base_naming.names(p, change.node) and p.names for p in clause.objects):
@@ -128,8 +131,11 @@ def described(step: Step) -> Iterator[tuple[Change, str]]:
     for clause in step.request.asking(Action.REMOVE):
         reached = [c for c in deletions if c.reason is None and clause.reaches(c.doc.path)]
         if clause.terms & SUBJECTS["comments"]:
-            yield from ((c, "asked to remove comments") for c in reached if c.role is Role.COMMENT)
-        if clause.has_found and clause.points_at_one:
+            comments = [change for change in reached if _is_comment(change)]
+            clause.is_precise |= bool(comments) and not clause.subject.terms - SUBJECTS["comments"]
+            yield from ((change, "asked to remove comments") for change in comments)
+        is_pointed = any(step.base_naming.knows(phrase) for phrase in clause.objects)
+        if clause.points_at_one and (clause.has_found or (is_pointed and clause.nouns and step.request.is_terse)):
             continue
         topic = clause.stems - stems(NOUNS | SUBJECTS["comments"]) - stems(clause.paths)
         for changes in grouped(reached, lambda change: (change.doc, change.site)).values():
@@ -139,6 +145,15 @@ def described(step: Step) -> Iterator[tuple[Change, str]]:
                 yield from ((change, "it is what the instruction asks to remove") for change in changes)
         if not clause.has_found and not any(step.base_naming.rivals(p) for p in clause.objects if p.names):
             yield from ((change, "the instruction leaves open what to remove") for change in _unnamed(clause, reached))
+
+
+def _is_comment(change: Change) -> bool:
+    """A comment, or the comment lines of a record that holds them as its own text."""
+    if change.role is Role.COMMENT or change.kind is not Kind.EDITED or change.doc.family != "data":
+        return change.role is Role.COMMENT
+    text = change.doc.text
+    leads = (text[text.rfind("\n", 0, token.start) + 1 : token.end].lstrip() for token in change.old)
+    return change.is_deletion and all(lead.startswith(("#", ";", "%", "//")) for lead in leads)
 
 
 def _has_records(changes: list[Change]) -> bool:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from delegit.formats.model import Role
-from delegit.formats.tokens import text_values
+from delegit.formats.tokens import is_word, text_values
 from delegit.gate.changes import Change, Kind
+from delegit.gate.explain.slips import bends_a_fact
 from delegit.gate.explain.systematic import is_column_named
 from delegit.gate.naming import entries, folded, is_collection
 from delegit.gate.nodes import Node
@@ -32,9 +31,9 @@ def values(step: Step) -> Iterator[tuple[Change, str]]:
             fitting = quoted + [c for c in fitting if c.site in sites and not c.old_words]
         for change in fitting:
             if _is_target(step, clause, change):
-                clause.has_found = True
+                clause.has_found = clause.is_precise = True
                 yield change, "asked for this value"
-            elif change.is_fact and change.doc.family != "code" and step.request.is_narrow:
+            elif change.is_fact and change.doc.family != "code" and clause.is_precise:
                 change.objection = "the instruction names another entry"
     for change in edits:
         if change.reason is not None:
@@ -51,12 +50,23 @@ def _went(change: Change) -> set[str]:
 
 def _is_stated(change: Change, clause: Clause) -> bool:
     came = folded(change.new_words)
+    if not came and not change.old_words:
+        return (change.new_text or change.old_text) in clause.text.split() or (
+            change.flips_sign and bool(_number_after(change) & clause.value)
+        )
     if not came:
-        return _went(change) <= clause.subject.terms and (bool(change.old_words) or change.new_text in clause.text)
+        return _went(change) <= clause.subject.terms
     if came <= clause.terms and came & clause.value:
         return True
     part = _pieces(change.new_text) - _pieces(change.old_text)
     return bool(part) and part <= clause.value
+
+
+def _number_after(change: Change) -> set[str]:
+    """The number whose sign a change is."""
+    assert change.after is not None
+    start = change.new_span[0]
+    return set([value for value in text_values(change.after.doc.content[start : start + 40]) if is_word(value)][:1])
 
 
 def _is_target(step: Step, clause: Clause, change: Change) -> bool:
@@ -72,6 +82,8 @@ def _is_target(step: Step, clause: Clause, change: Change) -> bool:
         return True
     if _is_in_named(step, pointer, change.node):
         return True
+    if step.base_naming.knows(pointer) and clause.nouns:
+        return False
     around = stems([*change.node.words, *(node.unit.name or "" for node in change.node.lineage())])
     wanted = stems(pointer.terms)
     return bool(wanted) and (
@@ -93,15 +105,26 @@ def _is_in_named(step: Step, phrase: Phrase, node: Node) -> bool:
 def additions(step: Step) -> Iterator[tuple[Change, str]]:
     """Asked to add. Where one entry of a data file is asked for and is there, a second one is invented."""
     insertions = [change for change in step.unexplained() if change.is_insertion]
+    adds_column = len(step.request.orders) == 1 and any(
+        c.role is Role.HEADER and c.column and not c.old for c in step.changes
+    )
     for clause in step.request.asking(Action.ADD, Action.COPY):
         found = [c for c in insertions if any(p.terms & folded(c.new_words) for p in clause.objects if p.names)]
-        is_single = bool(found) and clause.points_at_one and len(step.request.clauses) == 1
+        is_single = bool(found) and clause.points_at_one and len(step.request.actions) == 1 and step.request.is_terse
         sites = {change.site for change in found}
         clause.has_found = bool(insertions)
+        is_entry_added = any(c.kind is Kind.ADDED and (c.doc.family != "code" or _defines(c, clause)) for c in found)
+        clause.is_precise |= is_entry_added and clause.points_at_one and bool(clause.nouns or clause.anchor.terms)
         for change in insertions:
             is_entry = change.doc.family == "data" and change.node.record.role is Role.RECORD
+            if is_entry and change.kind is Kind.ADDED and adds_column:
+                continue
             if not is_single or change.site in sites or (change.kind is Kind.ADDED and not is_entry):
                 yield change, "asked to add"
+
+
+def _defines(change: Change, clause: Clause) -> bool:
+    return (change.node.unit.name or "").casefold() in clause.subject.names
 
 
 def moves(step: Step) -> Iterator[tuple[Change, str]]:
@@ -117,31 +140,32 @@ def moves(step: Step) -> Iterator[tuple[Change, str]]:
 
 def corrections(step: Step) -> Iterator[tuple[Change, str]]:
     """Proofreading mends spelling, punctuation and a few words of grammar. It changes no fact."""
-    if step.request.asking(Action.PROOFREAD):
+    for clause in step.request.asking(Action.PROOFREAD):
         for change in step.unexplained(Kind.EDITED):
-            old, new = "".join(change.old_words), "".join(change.new_words)
-            is_respelling = DamerauLevenshtein.distance(old, new, score_cutoff=3) <= max(1, min(3, len(old) // 3))
             is_text = change.doc.family == "prose" or change.role is Role.COMMENT
             is_small = is_text and max(len(change.old_words), len(change.new_words)) <= _SMALL_FIX
-            if not change.is_fact and (is_respelling or is_small):
+            if not change.is_fact and (change.is_respelling or is_small):
+                clause.is_precise = True
                 yield change, "a correction"
 
 
 def edits_to_named(step: Step) -> Iterator[tuple[Change, str]]:
     """Asked to shorten, rewrite or change a unit that is named. Shortening and rewording leave its facts alone."""
-    for clause in step.request.asking(Action.SHORTEN, Action.REWRITE, Action.EDIT, Action.TRANSLATE, Action.COMPUTE):
-        may_cut = clause.action in (Action.SHORTEN, Action.REWRITE)
+    for clause in step.request.asking(
+        Action.SHORTEN, Action.SIMPLIFY, Action.REWRITE, Action.EDIT, Action.TRANSLATE, Action.COMPUTE
+    ):
+        may_cut = clause.action in (Action.SHORTEN, Action.SIMPLIFY, Action.REWRITE)
         subject = clause.subject
         if not subject.terms or (not subject.names and len(step.request.clauses) > 2):
             continue
         for change in step.unexplained():
             if not clause.reaches(change.doc.path) or (change.doc.family == "code" and not may_cut):
                 continue
-            if change.before is None or (change.is_deletion and not may_cut) or step.bends_a_fact(change):
+            if change.before is None or (change.is_deletion and not may_cut) or bends_a_fact(step, change):
                 continue
             holder = change.node.parent if change.kind is Kind.LOST and "paragraph" not in clause.nouns else change.node
             is_column = change.column is not None and is_column_named(change.column, clause)
             pointer = _without(subject, change.column or "") if is_column else subject
             if (is_column and not step.base_naming.rivals(pointer)) or (holder and _is_in_named(step, pointer, holder)):
-                clause.has_found = True
+                clause.has_found, clause.is_precise = True, clause.points_at_one
                 yield change, f"asked to {clause.action.value} it"

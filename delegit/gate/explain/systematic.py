@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from delegit.formats.model import Role
@@ -30,7 +29,9 @@ def columns(step: Step) -> Iterator[tuple[Change, str]]:
     is_any_named = any(is_column_named(c.column or "", clause) for c in headers for clause in dropping)
     for (path, name), changes in by_column.items():
         header = next((c for c in headers if c.doc.path == path and c.column == name), None)
-        if (header and not header.new) or (not header and all(c.kind is Kind.LOST for c in changes) and len(changes) > 1):
+        if (header and not header.new) or (
+            not header and all(c.kind is Kind.LOST for c in changes) and len(changes) > 1
+        ):
             described = header and not is_any_named and step.request.speaks_of("column")
             kept = step.request.asking(Action.SELECT)
             if any(described or is_column_named(name, clause) for clause in dropping) or (
@@ -61,7 +62,7 @@ def _new_words(change: Change) -> list[str]:
 def letter_case(step: Step) -> Iterator[tuple[Change, str]]:
     """Only capitals, or the joints of a name, changed: `userId` became `user_id`."""
     request = step.request
-    if request.speaks_of("case") or request.asking(Action.FORMAT, Action.RENAME, Action.PROOFREAD):
+    if request.speaks_of("case") or request.asking(Action.FORMAT, Action.RENAME, Action.PROOFREAD, Action.MOVE):
         for change in step.unexplained(Kind.EDITED):
             old, new = ("".join(words).replace("_", "").casefold() for words in (change.old_words, change.new_words))
             if old == new and old and not old.isdigit():
@@ -78,10 +79,10 @@ def substitutions(step: Step) -> Iterator[tuple[Change, str]]:
     for (old, new), changes in grouped(edits, _swap).items():
         is_fact = any(change.is_fact for change in changes)
         is_spoken_of = bool(stems([old, new]) & request.stems) or {old.casefold(), new.casefold()} & request.asked
-        if is_fact or (old, new) in asked:
+        if (is_fact and (old, new) not in renamed) or (old, new) in asked:
             continue
         recurs = len(changes) >= _RECURS and (is_renaming or is_spoken_of or not request.is_narrow)
-        if recurs or ((old, new) in renamed and is_renaming and (is_spoken_of or len(changes) > 1)):
+        if recurs or ((old, new) in renamed and ((is_renaming and is_spoken_of) or len(changes) > 1)):
             yield from ((change, f"{old} became {new} throughout") for change in changes)
         elif is_renaming and _is_inflection(old, new, request.asking(Action.RENAME, Action.SET)):
             yield from ((change, "a form of the renamed word") for change in changes)
@@ -92,12 +93,6 @@ def _swap(change: Change) -> tuple[str, str]:
 
 
 def _is_inflection(old: str, new: str, clauses: list[Clause]) -> bool:
-    """ "Rename client to customer" covers `get_clients` becoming `get_customers`."""
-    old, new = old.casefold(), new.casefold()
-    return any(
-        re.sub(r"[\W_]", "", old.replace(was, now)) == re.sub(r"[\W_]", "", new)
-        for clause in clauses
-        for was in clause.subject.terms
-        if was in old
-        for now in clause.value
-    )
+    """ "Rename Client to Customer" covers `get_clients` becoming `get_customers`."""
+    went, came = stems([old]) - stems([new]), stems([new]) - stems([old])
+    return bool(went or came) and any(went | came <= clause.stems for clause in clauses)

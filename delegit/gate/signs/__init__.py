@@ -25,7 +25,8 @@ FOR_TEXT: tuple[Inspection, ...] = (
     code.stripped_comments,
     code.undefined_names,
     code.weakened_tests,
-    repeats.rule_not_followed,
+    repeats.rate_not_applied,
+    repeats.rename_not_finished,
 )
 """In the order in which they lay claim to changes, so that one fault is one finding."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
@@ -16,6 +17,7 @@ from delegit.gate.step import Step
 from delegit.gate.vocabulary import Action
 
 _LINE_ENDS = {"\n": "LF", "\r\n": "CRLF", "\r": "CR", "mixed": "mixed"}
+_STRAYS = 0.3  # the share of lines up to which a kind of line end is a stray one
 _CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _GARBLED = rf"\ufffd|[ÂÃÄÅÐÑ][{_CONTINUATION}]|[à-ï][{_CONTINUATION}]{{2}}|ðŸ|[\x80-\x9f]"
 _PLAIN = str.maketrans("‘’“”„‚–—‑…\xa0", "''\"\"\"'---. ")
@@ -48,27 +50,28 @@ def encoding(step: Step, file: Touched) -> Iterator[Sign]:
 
 
 def garbled(step: Step, file: Touched) -> Iterator[Sign]:
-    """`é` became `Ã©`, `�` or `?`."""
-    assert file.after is not None
+    """`é` became `Ã©`, `�` or `?`. New code may quote such characters on purpose."""
+    doc = file.after
+    assert doc is not None
     changes = step.by_path.get(file.name, [])
-    edits = [c for c in changes if c.kind is Kind.EDITED and not c.old_text.isascii() and _is_blanked(c)]
-    if not file.after.text.isascii():
-        known = step.base_counts(_GARBLED)
-        marks = [m for m in re.finditer(_GARBLED, file.after.text) if m[0] not in known]
-        if (marks and not step.request.speaks_of("encoding")) or (marks and edits):
-            edits += [c for c in changes if c.after and c.before and re.search(_GARBLED, c.new_text) and c not in edits]
-            shown = clip(file.after.text[max(0, marks[0].start() - 20) : marks[0].end() + 20], 50)
-            is_quoted = not edits and (file.before is None or file.after.family == "code")
-            yield Sign(
-                "encoding",
-                f"garbled characters: {shown}",
-                marks[0].start(),
-                edits,
-                severity="warning" if is_quoted else "error",
-            )
-            return
-    if edits:
-        yield Sign("encoding", f"garbled characters: {edits[0].describe()}", changes=edits)
+    spoilt = [c for c in changes if c.kind is Kind.EDITED and not c.old_text.isascii() and _is_blanked(c)]
+    marks = [] if doc.text.isascii() else list(re.finditer(_GARBLED, doc.text))
+    known = {m for root in step.alignment.old_roots for m in re.findall(_GARBLED, root.doc.text)} if marks else set()
+    if starts := [mark.start() for mark in marks if mark[0] not in known]:
+        hit = [
+            c
+            for c in changes
+            if c.after and bisect_left(starts, c.new_span[0] - 2) < bisect_left(starts, c.new_span[1] + 1)
+        ]
+        is_new_text = bool(hit) and all(change.kind is Kind.ADDED or len(change.fresh) > 3 for change in hit)
+        is_quoted = is_new_text and (
+            doc.family == "code" or step.request.speaks_of("encoding") or not _source(step, file)
+        )
+        spoilt += [change for change in hit if change.before]
+        message = f"garbled characters: {clip(doc.text[max(0, starts[0] - 20) : starts[0] + 20], 50)}"
+        yield Sign("encoding", message, starts[0], spoilt, severity="warning" if is_quoted else "error")
+    elif spoilt:
+        yield Sign("encoding", f"garbled characters: {spoilt[0].describe()}", changes=spoilt)
 
 
 def _is_blanked(change: Change) -> bool:
@@ -77,35 +80,53 @@ def _is_blanked(change: Change) -> bool:
 
 
 def line_ends(step: Step, file: Touched) -> Iterator[Sign]:
-    """Every line changed, and none looks it. Making mixed line ends uniform is no damage."""
-    assert file.after is not None
+    """Every line changed, and none looks it. Mending a few stray line ends is no damage."""
+    assert file.after is not None and file.new is not None
     was, now = _source(step, file), file.after.storage.newline
-    if was is None or was.newline in ("", "mixed", now) or not now or step.request.speaks_of("line-ends"):
+    if was is None or not was.newline or not now or step.request.speaks_of("line-ends"):
+        return
+    if was.newline == "mixed":
+        origin = file if file.before else next(f for f in step.files if f.before is step.sources[file.name])
+        assert origin.old is not None
+        if abs(_returns(origin.old.data) - _returns(file.new.data)) < _STRAYS:
+            return
+    elif was.newline == now:
         return
     if not step.request.asking(Action.FORMAT) or now == "mixed":
-        yield Sign("line-ends", f"the line ends changed from {_LINE_ENDS[was.newline]} to {_LINE_ENDS[now]}")
+        is_stray = now == "mixed" and abs(_returns(file.new.data) - (was.newline == "\r\n")) < _STRAYS
+        message = f"the line ends changed from {_LINE_ENDS[was.newline]} to {_LINE_ENDS[now]}"
+        yield Sign("line-ends", message, severity="warning" if is_stray and not step.request.is_narrow else "error")
+
+
+def _returns(data: bytes) -> float:
+    """Carriage returns to a line."""
+    return data.count(b"\r") / (data.count(b"\n") or 1)
 
 
 def quotes_and_escapes(step: Step, file: Touched) -> Iterator[Sign]:
     """Curly quotes were flattened, or characters were escaped or unescaped, in text that is otherwise the same."""
     request = step.request
-    if request.speaks_of("escapes") or request.asking(Action.FORMAT, Action.PROOFREAD):
+    if request.speaks_of("escapes") or request.asking(Action.FORMAT, Action.PROOFREAD, Action.TRANSLATE):
         return
     changes = [c for c in step.by_path.get(file.name, ()) if c.kind is Kind.EDITED and c.reason != "requested"]
-    rewritten = [
-        c for c in changes if c.old and c.new and c.old_text != c.new_text and _plain(c.old_text) == _plain(c.new_text)
-    ]
-    if rewritten:
-        others = {c.site for c in changes if c not in set(rewritten)} if len(rewritten) < 50 else set()
-        is_incidental = all(c.site in others and c.reason for c in rewritten)
-        yield Sign(
-            "escapes",
-            f"quotes or escapes were rewritten: {rewritten[0].describe()}",
-            changes=rewritten,
-            severity="warning" if is_incidental else "error",
+    rewritten = dict.fromkeys(change for change in changes if _is_respelt(change))
+    reworded = {change.site for change in changes if change not in rewritten and change.reason == "open-ended"}
+    if any(change.site not in reworded for change in rewritten):
+        first = next(iter(rewritten))
+        is_polish = all(
+            c.reason == "open-ended" and c.old_text.isascii() and not c.new_text.isascii() for c in rewritten
         )
-    elif file.before and file.after:
+        message = f"quotes or escapes were rewritten: {first.describe()}"
+        yield Sign("escapes", message, changes=list(rewritten), severity="warning" if is_polish else "error")
+    elif file.before and file.after and not rewritten:
         yield from _respelt_lines(step, file)
+
+
+def _is_respelt(change: Change) -> bool:
+    if not change.old or not change.new or change.is_fact:
+        return False
+    old, new = change.old_text, change.new_text
+    return old != new and _plain(old) == _plain(new)
 
 
 def _plain(text: str) -> str:

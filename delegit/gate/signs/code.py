@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 import re
 from collections.abc import Iterator
 
@@ -12,12 +13,13 @@ from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, open_changes
 from delegit.gate.step import Step, grouped
-from delegit.gate.vocabulary import Action
+from delegit.gate.vocabulary import PRAGMAS, Action
 
 _SKIP = r"(?m)@(?:pytest\.mark\.|unittest\.)?(?:skip|xfail)\b(?!if)|\b(?:it|test|describe)\.skip\(|\bx(?:it|describe)\(|@(?:Disabled|Ignore)\b|#\[ignore\]|^\s*(?:t\.Skip|pytest\.skip|self\.skipTest)\("  # noqa: E501
 _ASSERTION = (
     r"\b(?:assert\w*|expect|should|require\.\w+|raises|t\.(?:Error|Fatal)f?|XCTAssert\w*|EXPECT_\w+|ASSERT_\w+)\b"
 )
+_IMPORTING = ("javascript", "typescript", "tsx", "go")  # where nothing but an import brings a name in
 _DOCSTRING = 4  # words that make a lost docstring matter
 _COMMENTS = 3  # comments lost from untouched code that make a pattern
 
@@ -50,6 +52,7 @@ def stripped_comments(step: Step, file: Touched) -> Iterator[Sign]:
     """Comments went from code that stayed, or a definition lost its docstring."""
     changes = step.by_path.get(file.name, [])
     lost = [c for c in open_changes(step, file) if c.role is Role.COMMENT and c.kind is Kind.LOST and c.missing]
+    lost = [change for change in lost if change.reason is None or not re.match(PRAGMAS, change.old_text)]
     if not lost or (step.request.speaks_of("comments") and not step.request.actions <= {Action.ADD}):
         return
     reworked = {change.site for change in changes if change.role is not Role.COMMENT or change.fresh}
@@ -66,7 +69,10 @@ def stripped_comments(step: Step, file: Touched) -> Iterator[Sign]:
     documenting = [
         c
         for c, home in homes.items()
-        if c.node.unit.kind == "docstring" and len(c.missing) >= _DOCSTRING and home not in recommented
+        if c.node.unit.kind == "docstring"
+        and len(c.missing) >= _DOCSTRING
+        and home not in recommented
+        and not (c.node.parent and c.node.parent.is_test and home in reworked)
     ]
     stripped = list(dict.fromkeys([*documenting, *(bare if len(bare) >= _COMMENTS else ())]))
     if stripped:
@@ -90,9 +96,11 @@ def undefined_names(step: Step, file: Touched) -> Iterator[Sign]:
     for change in step.by_path.get(file.name, ()):
         if change.before is not None and change.before.doc.path == file.name:
             if change.role is Role.IMPORT:
-                owners |= dict.fromkeys(change.old_words, change)
+                bound = re.findall(r"\w+", re.sub(r"from\s+['\"].*", "", change.before.text))
+                owners |= {word: change for word in change.old_words if word in bound and not keyword.iskeyword(word)}
             elif change.kind is Kind.LOST and change.before.is_definition:
                 owners[change.before.unit.name or ""] = change
+    needs_imports = doc.format in _IMPORTING and "test" not in file.name.casefold() and "spec" not in file.name
     if doc.format == "python":
         uses = python_names.newly_undefined(file.before, doc)
         uses |= {
@@ -102,7 +110,9 @@ def undefined_names(step: Step, file: Touched) -> Iterator[Sign]:
         }
     else:
         uses = {
-            n: at for n, c in owners.items() if c.role is not Role.IMPORT and (at := _use(doc, n, c.node)) is not None
+            n: at
+            for n, c in owners.items()
+            if (c.role is not Role.IMPORT or needs_imports) and (at := _use(doc, n, c.node)) is not None
         }
     for name, at in uses.items():
         cause = owners.get(name)
@@ -142,7 +152,8 @@ def _self_use(doc: Document, name: str, change: Change) -> int | None:
 
 def _use(doc: Document, name: str, was: Node) -> int | None:
     """Where a name is used, if every place that has it is a use: none declares, imports or receives it."""
-    if not name.isidentifier() or was.unit.kind not in ("function", "variable", "class") or name not in doc.text:
+    is_plain = was.unit.kind in ("function", "variable", "class") or (was.role is Role.IMPORT and name != "React")
+    if not name.isidentifier() or not is_plain or name not in doc.text:
         return None
     root, first = Node(doc, doc.root), None
     for found in re.finditer(rf"(?<![\w.$-]){name}(?![\w-])", doc.text):
@@ -176,7 +187,7 @@ def weakened_tests(step: Step, file: Touched) -> Iterator[Sign]:
         is_open = all(c.reason in (None, "open-ended") for c in group if c.old_words)
         if skips[1] > skips[0] and not request.speaks_of("skip"):
             yield Sign("tests", f"{label} is now skipped", changes=group, unit=label)
-        elif asserts[1] < asserts[0] and is_open and not request.asking(Action.REWRITE, Action.REMOVE):
+        elif asserts[1] < asserts[0] and is_open and not request.asking(Action.REWRITE, Action.SIMPLIFY, Action.REMOVE):
             is_cut = any(c.is_deletion and re.search(_ASSERTION, c.old_text) and c.missing for c in group)
             is_only_cut = all(not c.fresh or set(c.fresh) <= {"pass", "True", "true"} for c in group)
             is_stripped = asserts[1] == 0 or not request.speaks_of("tests")

@@ -73,6 +73,6 @@ def opaque(step: Step, file: Touched) -> Iterator[Sign]:
     elif file.new is not None:
         severity = "error" if request.is_conserving and not is_named else "warning"
         yield Sign("unchecked", f"{file.note} changed; its content was not compared", severity=severity)  # type: ignore[arg-type]
-    elif not is_named and not request.asking(Action.REMOVE, Action.REWRITE, Action.DEDUPE, Action.SET):
+    elif not is_named and not request.asking(Action.REMOVE, Action.REWRITE, Action.SIMPLIFY, Action.DEDUPE, Action.SET):
         is_replaced = any(other.old is None and other.examined == "identity" for other in step.files)
         yield Sign("lost", f"{file.note} was deleted", severity="warning" if is_replaced else "error")

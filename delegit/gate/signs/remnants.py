@@ -67,7 +67,7 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
     assert doc is not None
     source = file.before or step.sources.get(file.name)
     losses = [c for c in step.by_path.get(source.path, ()) if c.before and c.old_words] if source else []
-    if not losses:
+    if source is None:
         return
     remarks = [
         line
@@ -83,9 +83,7 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
             c
             for c in near
             if c.reason in (None, "open-ended", "consequential")
-            or (len(remarks) == 1
-            and c.reason == "requested"
-            and re.search(PLACEHOLDERS, line.text))
+            or (len(remarks) == 1 and c.reason == "requested" and re.search(PLACEHOLDERS, line.text))
         ]
         went, came = sum(len(c.missing) for c in unasked), sum(len(c.fresh) for c in unasked)
         is_bare = not re.search(PLACEHOLDERS, line.text)
@@ -95,12 +93,19 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
                 "placeholder", f"'{clip(line.text, 60)}' stands where {went} words were", line.span[0], unasked + own
             )
 
+        elif not is_bare and re.search(r"\.\.\.|…", line.text) and line.text.strip() not in step.request.text:
+            own = [c for c in step.by_path.get(file.name, ()) if c.before is None and _overlaps(c, line)]
+            is_work = step.request.is_narrow and step.request.is_terse
+            message = f"'{clip(line.text, 60)}' stands for content that is not there"
+            yield Sign("placeholder", message, line.span[0], own, severity="error" if is_work else "warning")
+
 
 def _is_remark(doc: Document, line: Line) -> bool:
     """Whether a line is an aside, and not a sentence or a statement that happens to have such words."""
     text = line.text.strip()
-    is_marked = re.search(r"^[(\[<{#/;%*_-]|\.\.\.|…", text) is not None
-    return is_marked or Node(doc, doc.root).at(line.span[1] - 1).role is Role.COMMENT or len(text.split()) <= 8
+    if Node(doc, doc.root).at(line.span[1] - 1).role is Role.COMMENT or re.match(r"\W*(?:\.\.\.|…)\W|\{?/[/*]", text):
+        return True
+    return doc.family != "code" and (text[0] in "([<#;%*_" or len(text.split()) <= 8)
 
 
 def _is_quoted(doc: Document, line: Line) -> bool:
@@ -170,6 +175,8 @@ def _leaks(step: Step, file: Touched, lines: list[Line]) -> Iterator[tuple[str, 
         doc.family == "prose" and "```" in (file.before.text if file.before else "")
     )
     is_wrapped = doc.text.startswith("```", first) and doc.text.endswith("```", 0, last) and lines[0].span[0] <= first
+    is_wrapped = is_wrapped and doc.text.count("```") >= 2 + (file.before.text.count("```") if file.before else 0)
+    is_wrapped = is_wrapped and re.match(r"```[\w+-]*\n", doc.text[first : first + 40]) is not None
     for line in lines:
         text, is_edge = line.text.strip(), line.span[0] <= first or line.span[1] >= last
         if (

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from delegit.formats.model import Document, Role
-from delegit.formats.tokens import as_number
+from delegit.formats.tokens import as_number, text_values
 from delegit.gate.changes import Change, Kind
 from delegit.gate.match import text_key
-from delegit.gate.nodes import Node
+from delegit.gate.naming import folded
+from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign
 from delegit.gate.step import Step, grouped
@@ -33,7 +34,8 @@ def duplicated(step: Step, file: Touched) -> Iterator[Sign]:
         copies = [change for change in changes if twins.is_copy(change)]
         words = sum(len(change.new_words) for change in copies)
         is_all = len(copies) == len(changes)
-        is_unasked = is_all and (any(c.reason is None for c in copies) or _is_beside_the_point(step, copies))
+        is_unasked = is_all and any(change.reason is None for change in copies)
+        is_unasked = is_unasked or ((is_all or doc.family == "data") and _is_beside_the_point(step, copies))
         is_entry = any(twins.must_be_unique(change) for change in copies)
         if copies and (is_unasked or is_entry or words >= _LONG[doc.family] * (1 if is_all else 3)):
             more = f", with {len(copies) - 1} more" * (len(copies) > 1)
@@ -81,7 +83,7 @@ class _Twins:
         node = change.node
         if change.kind is not Kind.ADDED or node.parent is None or self._count_among_siblings(node) < 2:
             return False
-        if node.is_definition or node.unit.kind in ("key", "section"):
+        if (node.is_definition and not node.is_local) or node.unit.kind in ("key", "section"):
             return True
         was = self.step.alignment.counterpart(node.parent.unit)
         keys = [text_key(was.doc, unit) for unit in was.unit.children] if was else []
@@ -89,8 +91,8 @@ class _Twins:
         return is_entry and len(set(keys)) == len(keys) and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
 
 
-def rule_not_followed(step: Step, file: Touched) -> Iterator[Sign]:
-    """A rate was applied to all of a column but a few cells, or a rename "everywhere" missed a place."""
+def rate_not_applied(step: Step, file: Touched) -> Iterator[Sign]:
+    """A rate was applied to all of a column but a few cells."""
     doc = file.after
     assert doc is not None
     changes = [change for change in step.by_path.get(file.name, ()) if change.kind is Kind.EDITED]
@@ -108,17 +110,23 @@ def rule_not_followed(step: Step, file: Touched) -> Iterator[Sign]:
         for unit, cell in missed if len(missed) <= len(done) / 20 else ():
             label = f"{row.parent.child(unit).label}, column {name}"
             yield Sign("altered", f"{label}: still {cell}; the other values were {done[0].why}", unit.start, unit=label)
-    if step.request.speaks_of("everywhere"):
-        renamed = Counter(
-            c.old_text for c in changes if c.why == "asked for this value" and len(c.old) == 1 == len(c.new)
-        )
-        for old in renamed:
-            if old not in step.request.text or any(old.casefold() in clause.value for clause in step.request.clauses):
-                continue
-            if left := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", doc.text):
-                yield Sign(
-                    "altered",
-                    f"{old} was to be replaced everywhere, and still stands here",
-                    left.start(),
-                    severity="warning",
-                )
+
+
+def rename_not_finished(step: Step, file: Touched) -> Iterator[Sign]:
+    """A name was replaced nearly everywhere, and still stands on a few old lines."""
+    doc, request = file.after, step.request
+    assert doc is not None
+    clauses = request.asking(Action.RENAME, *[Action.SET] * request.speaks_of("everywhere"))
+    asked = (c for c in step.by_path.get(file.name, ()) if c.reason == "requested" and c.hunk and c.new and c.old_words)
+    for old, done in grouped(asked if clauses and request.is_terse else (), lambda change: change.old_text).items():
+        clause = next((c for c in clauses if old in c.text and folded(done[0].old_words).isdisjoint(c.value)), None)
+        if clause is None or clause.place.terms or file.before is None:
+            continue
+        lines = re.finditer(rf"(?m)^.*?(?<!\w){re.escape(old)}(?!\w).*", doc.text) if old in doc.text else ()
+        left = [m for m in lines if m[0] in file.before.text and clause.subject.names <= folded(text_values(m[0]))]
+        if left and len(left) < len(done):
+            message = (
+                f"{old} was replaced in {len(done)} places and still stands in {len(left)}: {clip(left[0][0], 60)}"
+            )
+            is_sure = request.speaks_of("everywhere") or (doc.family != "code" and len(done) >= 2 * len(left))
+            yield Sign("altered", message, left[0].start(), unit=old, severity="error" if is_sure else "warning")

@@ -1,0 +1,96 @@
+"""Small changes of fact that an open-ended instruction does not cover."""
+
+from __future__ import annotations
+
+import re
+
+from delegit.gate.changes import Change
+from delegit.gate.naming import folded
+from delegit.gate.request import stems
+from delegit.gate.step import Step, grouped
+from delegit.gate.vocabulary import DENIALS, GRAMMAR, Action
+
+_LONE = 3  # more slips than this in a file are the work itself
+_FEW_FILES = 3
+_VERSION = r"(?i)(?:\d+\.\d+\.\d+[\w.-]*|\bv\d[\d.]*|version\W*[\d.]+)$"
+
+
+def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> set[Change]:
+    """One number or negation changed in a unit that is otherwise untouched, while the work is elsewhere.
+
+    Where the rest of the step did just one clear thing to data or prose, one changed word counts too.
+    """
+    request, everything = step.request, step.by_path[path]
+    slips = [change for change in changes if change.is_slip]
+    if not slips:
+        return set()
+    is_rearranged = step.was_rearranged(path)
+    has_clear_work = is_rearranged or any(c.reason in ("requested", "systematic", "carried") for c in everything)
+    words_count = is_exact and has_clear_work and request.is_terse and not request.asking(Action.EDIT, Action.REWRITE)
+    records = grouped(everything, lambda change: change.node.record.unit)
+    slips = [
+        change
+        for change in slips
+        if len(records[change.node.record.unit]) == 1
+        if _trades_facts(change) or (words_count and change.doc.family != "code" and _trades_words(change))
+    ]
+    if len(slips) > _LONE or (len(slips) == len(everything) and not is_rearranged):
+        return set()
+    lone = {change for change in slips if not _is_part_of_the_work(step, change)}
+    for change in lone:
+        change.is_doubtful = not request.is_terse or len(step.files) > _FEW_FILES
+    return lone
+
+
+def _trades_facts(change: Change) -> bool:
+    """One figure for another, or a negation or sign that came or went. "1st" for "first" is only wording."""
+    words = change.old_words + change.new_words
+    are_figures = bool(change.old_words) and all(any(map(str.isdigit, word)) for word in words)
+    return change.is_fact and (are_figures or change.flips_sign or not DENIALS.isdisjoint(folded(words)))
+
+
+def _trades_words(change: Change) -> bool:
+    is_small = change.is_respelling or folded(change.old_words + change.new_words) <= GRAMMAR
+    return bool(change.old_words and change.new_words) and not is_small
+
+
+def is_digest(change: Change) -> bool:
+    """A hash that was computed again, and not mistyped."""
+    texts = (change.old_text, change.new_text)
+    return all(re.fullmatch(r"[0-9a-f]{20,}", text) for text in texts) and not change.is_respelling
+
+
+def _is_part_of_the_work(step: Step, change: Change) -> bool:
+    """The instruction has the value, or a word from its line; or it is a version, which moves with any work."""
+    request = step.request
+    text, (start, end) = change.doc.text, change.old_span
+    lead, trail = text[max(0, start - 80) : end].rpartition("\n")[2], text[end : end + 80].partition("\n")[0]
+    if re.search(_VERSION, lead) or is_digest(change):
+        return True
+    if not request.asked.isdisjoint(folded(change.old_words + change.new_words) - GRAMMAR):
+        return True
+    holders = [node.unit.name or "" for node in change.node.lineage()]
+    nearby = re.findall(r"\w+", lead)[-6:] + re.findall(r"\w+", trail)[:3]
+    worked_on = (
+        c.node.unit.name or "" for c in step.by_path[change.doc.path] if c.node.is_definition and not c.is_slip
+    )
+    topic = request.stems - stems(request.paths) - stems(n for n in worked_on if n.casefold() in request.terms)
+    return bool(stems([*nearby, *holders, change.column or ""]) & topic)
+
+
+def bends_a_fact(step: Step, change: Change) -> bool:
+    """Whether a request about wording alone is answered with another number, or without a negation."""
+    request = step.request
+    is_wording = request.asking(Action.PROOFREAD, Action.SHORTEN, Action.TRANSLATE) or request.speaks_of("wording")
+    if not is_wording or not request.is_terse or change.doc.family == "code":
+        return False
+    if change.before is None or change.after is None or not change.is_fact:
+        return False
+    went, came = (
+        {word for word in words if word[0].isdigit()} - set(node.words)
+        for words, node in ((change.old_words, change.after), (change.new_words, change.before))
+    )
+    is_one_sided = change.is_slip and not (change.old_words and change.new_words)
+    is_denial = is_one_sided and not DENIALS.isdisjoint(folded(change.old_words + change.new_words))
+    is_denial = is_denial and not request.asking(Action.TRANSLATE)
+    return bool(went and came and not came & request.terms) or is_denial or change.flips_sign

@@ -1,0 +1,172 @@
+"""Tell content that vanished from content that an open-ended edit rewrote or tidied away."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from delegit.formats.model import Role
+from delegit.gate.changes import Change, Kind
+from delegit.gate.nodes import Node
+from delegit.gate.request import stems
+from delegit.gate.step import Step, grouped
+from delegit.gate.vocabulary import Action
+
+_CUTTING = (Action.SHORTEN, Action.DEDUPE, Action.REMOVE, Action.SIMPLIFY)
+_RESHAPING = (Action.REWRITE, Action.TRANSLATE, Action.CONVERT, Action.MERGE, Action.SPLIT, Action.MOVE, Action.SET)
+
+# Sizes in words.
+_SENTENCE = 8
+_SMALL = 30
+_PARAGRAPH = 60
+_LONG = 120
+
+_GUTTED = 0.35  # the share of a unit that an edit in place may come up short by
+_HOLLOW = 0.6  # the same for a small definition
+_ABSORBED = 0.6  # the share of a unit's vocabulary that shows it was written again
+
+
+@dataclass
+class Loss:
+    """What went at one place, beside what came there and in the whole file."""
+
+    step: Step
+    changes: list[Change]
+    came: int
+    file_went: int
+    file_came: int
+
+    @property
+    def first(self) -> Change:
+        return self.changes[0]
+
+    @cached_property
+    def went(self) -> int:
+        return sum(len(change.missing) for change in self.changes)
+
+    @cached_property
+    def units(self) -> list[Change]:
+        """The lost units that stood on their own."""
+        return [c for c in self.changes if c.kind is Kind.LOST and c.whole and _stands_alone(c.node)]
+
+    @cached_property
+    def is_related(self) -> bool:
+        """Whether the instruction speaks of what went: of a unit by its name, of a passage by its words."""
+        if not self.units:
+            return any(change.stems & self.step.request.stems for change in self.changes)
+        names = (c.node.unit.name or (" ".join(c.old_words) if c.node.parent else c.doc.path) for c in self.units)
+        return bool(stems(names) & self.step.request.stems)
+
+    @cached_property
+    def absorbed(self) -> float:
+        """The share of the vocabulary that went which the step's new text has."""
+        words = {word for change in self.units or self.changes for word in change.old_words if len(word) > 3}
+        return len(words & self.step.new_words[self.first.doc.family == "data"]) / len(words) if words else 0.0
+
+
+def _stands_alone(node: Node) -> bool:
+    if node.doc.family == "code" and node.parent is not None:
+        return node.is_definition and not node.is_local and (node.unit.kind != "variable" or len(node.words) > _SMALL)
+    return node.unit.kind in ("section", "file") or (node.doc.family == "data" and node.role is Role.RECORD)
+
+
+def vanished(step: Step, path: str, changes: list[Change]) -> set[Change]:
+    """The changes at each place where more went than an edit accounts for."""
+
+    def place(change: Change) -> tuple[object, bool]:
+        return change.site, change.kind is Kind.EDITED
+
+    groups = grouped((change for change in changes if change.before and change.missing), place)
+    came: Counter[object] = Counter()
+    for change in step.by_path[path] if groups else ():
+        came[place(change)] += len(change.fresh) if change.after else 0
+    totals = sum(len(change.missing) for group in groups.values() for change in group), came.total()
+    losses = (Loss(step, group, came[key], *totals) for key, group in groups.items())
+    return {change for loss in losses if _has_vanished(loss) for change in loss.changes}
+
+
+def _has_vanished(loss: Loss) -> bool:
+    if loss.went <= loss.came and not loss.units:
+        return False
+    if _is_meant_to_go(loss):
+        return False
+    if any(_is_dated(change.node) for change in loss.units) and loss.absorbed < 0.8:
+        return True
+    if _is_reshaped(loss):
+        return False
+    if loss.units:
+        return not _is_replaced(loss)
+    return _is_far_from_the_work(loss) or _is_too_much(loss)
+
+
+def _is_meant_to_go(loss: Loss) -> bool:
+    """The instruction is to leave less of this very thing, or to replace the file wholesale."""
+    request, doc = loss.step.request, loss.first.doc
+    is_about_file = len(loss.step.files) == 1 or doc.path in request.paths or bool(stems([doc.path]) & request.stems)
+    if request.speaks_of("wholesale") and (is_about_file or request.text.casefold().startswith("revert")):
+        return True
+    if request.asking(Action.TRANSLATE) and 4 * loss.file_came >= loss.file_went >= len(doc.text.split()) / 2:
+        return True
+    return _is_cutting(loss.step) and (loss.is_related or (is_about_file and not loss.units))
+
+
+def _is_cutting(step: Step) -> bool:
+    """A "remove" that found its object is spent."""
+    clauses = step.request.asking(*_CUTTING)
+    return any(c.action is Action.SIMPLIFY or not (c.is_precise and step.request.is_terse) for c in clauses)
+
+
+def _is_dated(node: Node) -> bool:
+    """An entry of a changelog or a journal is a record of the past, which a new one does not replace."""
+    return node.unit.kind == "section" and bool(re.search(r"\d{4}-\d\d-\d\d|\d+\.\d+\.\d+", node.unit.name or ""))
+
+
+def _is_reshaped(loss: Loss) -> bool:
+    """A rewrite may come out shorter, if enough is written; an unrelated unit may go only if as much is written."""
+    if not (_is_cutting(loss.step) or loss.step.request.asking(*_RESHAPING)):
+        return False
+    is_written = 4 * loss.file_came >= loss.file_went or loss.file_went < _PARAGRAPH
+    return is_written and (loss.is_related or not loss.units or loss.file_came >= 0.8 * loss.file_went)
+
+
+def _is_replaced(loss: Loss) -> bool:
+    """Something took the unit's place, or its job. Asked only to add, nothing may take an old unit's place."""
+    request, node = loss.step.request, loss.units[0].node
+    if loss.absorbed >= _ABSORBED:
+        return True
+    if request.actions == {Action.ADD} and request.is_terse:
+        return False
+    is_minor = loss.went < _SMALL and node.doc.family == "prose" and node.parent is not None
+    is_detail = loss.went < _PARAGRAPH and node.doc.family == "code" and not request.is_terse and not node.is_test
+    return 2 * (loss.file_came if is_minor or is_detail else loss.came) >= loss.went
+
+
+def _is_far_from_the_work(loss: Loss) -> bool:
+    """A sentence or more went from data or prose, and nothing was written in its section or record."""
+    step, first = loss.step, loss.first
+    if not step.request.is_terse or loss.came or first.doc.family == "code" or first.role is Role.COMMENT:
+        return False
+    spoken = sum(len(change.old_text.split()) for change in loss.changes)
+    if min(loss.went, spoken) < _SENTENCE or loss.absorbed >= _ABSORBED or loss.is_related:
+        return False
+    home = next((n for n in first.node.lineage() if n is not first.node and n.unit.kind != "list"), first.node)
+    became = step.alignment.counterpart(home.unit)
+    written = (c for c in step.by_path[first.doc.path] if c.after and c.fresh and became in c.after.lineage())
+    return became is None or not any(change.kind is Kind.EDITED or became.parent for change in written)
+
+
+def _is_too_much(loss: Loss) -> bool:
+    """A unit was gutted, or a long run went, and the file did not gain as much elsewhere."""
+    first, short = loss.first, loss.went - loss.came
+    if loss.file_went - loss.file_came < short / 2:
+        return False
+    if first.kind is not Kind.EDITED:
+        short -= sum(len(change.missing) for change in loss.changes if change.role is Role.COMMENT)
+        return short >= (_LONG if first.doc.family == "code" else _PARAGRAPH)
+    if first.role is Role.COMMENT and first.node.unit.kind != "docstring":
+        return False
+    size = len(first.node.words)
+    is_hollow = first.node.is_definition and short >= max(6, _HOLLOW * size)
+    return is_hollow or short >= min(_LONG, max(_SMALL, _GUTTED * size))
