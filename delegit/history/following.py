@@ -12,6 +12,7 @@ from delegit.gate import Policy, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.erosion import is_allowed
+from delegit.history.merges import Comparison
 from delegit.history.ranges import changed_paths
 from delegit.history.verdicts import Progress, merge_comparisons, record_of
 from delegit.repair.mends import Loss, Mend
@@ -87,17 +88,26 @@ class Follower:
         for side, theirs in enumerate(inherited):
             brought.append(_with({}, (mend for mend in _all(theirs) if owner[id(mend.finding)] == side)))
             state = _with(state, _all(self._through(merge, side, brought[-1], Report())))
-        policy = self.policy(merge)
-        for before, after, judged in merge_comparisons(self._judge, merge, policy) if damage_in(report) else ():
-            earlier: list[Mend] = []  # undoing these is no damage
-            for parent, theirs in zip(merge.parents, brought, strict=True):
-                paths = before.keys() & theirs.keys()
-                files = {path: replace(before[path], data=self.repo.read(parent, path) or b"") for path in paths}
-                step = Step(merge.id, files, {path: before[path] for path in paths}, policy)
-                earlier += advance(step, [mend for path in paths for mend in theirs[path]])
-            mends = advance(Step(merge.id, before, after, policy, damage_in(judged)), earlier)
-            state = _with(state, (mend for mend in mends if mend.origin == merge.id))
+        if damage_in(report):
+            for comparison in merge_comparisons(self._judge, merge, self.override):
+                if damage_in(comparison.report):
+                    state = self._resolved(merge, comparison, brought, state)
         return state
+
+    def _resolved(self, merge: Commit, comparison: Comparison, brought: Sequence[State], state: State) -> State:
+        """Earlier mends go through the resolution with its own, which orders them and excuses their undoing."""
+        (before, after, report), policy = comparison, self.policy(merge)
+        earlier: list[Mend] = []
+        for parent, theirs in zip(merge.parents, brought, strict=True):
+            paths = before.keys() & theirs.keys()
+            files = {path: replace(before[path], data=self.repo.read(parent, path) or b"") for path in paths}
+            step = Step(merge.id, files, {path: before[path] for path in paths}, policy)
+            earlier += advance(step, [mend for path in paths for mend in theirs[path]])
+        mends = advance(Step(merge.id, before, after, policy, damage_in(report)), earlier)
+        due = {id(mend.finding) for mend in _all(state)}
+        mends = [mend for mend in mends if mend.origin == merge.id or id(mend.finding) in due]
+        renewed = {(id(mend.finding), mend.path) for mend in mends}
+        return _with({}, [*(mend for mend in _all(state) if (id(mend.finding), mend.path) not in renewed), *mends])
 
     def _after_record(self, commit: Commit, state: State, inherited: Sequence[State]) -> State:
         """A merge's allowances reach the commits it brings in, and an empty commit's reach all before it."""

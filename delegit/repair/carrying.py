@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property, cmp_to_key, partial
@@ -31,6 +32,7 @@ class Carrier:
         self._arrivals = Arrivals(step)
         self._siblings_of = cache(partial(Siblings, step))
         self._rewrite = cache(lambda parent, kind: adapting.Rewrite.of(self._siblings_of(parent), kind))
+        self._texts = cache(lambda parent: Counter(map(parent.doc.source, parent.unit.children)))
         self._edits: dict[tuple[Node, str | None], Edit] = {}
         self._healed_base, self._healed_result = Regions(), Regions()  # where the step undid earlier damage
         self._healed_faults: set[tuple[str, str]] = set()
@@ -193,12 +195,13 @@ class Carrier:
         start, end, intact = followed
         moved, now = replace(mend, path=twin.doc.path, start=start, end=end), twin.doc.text[start:end]
         if isinstance(mend, Extra):
-            if intact or node.span == (mend.start, mend.end):
-                return (
-                    moved
-                    if intact
-                    else self._blocked(replace(moved, start=twin.unit.start, end=twin.unit.end), "edited it")
-                )
+            whole = replace(moved, start=twin.unit.start, end=twin.unit.end)
+            if intact and node.doc.format == twin.doc.format:
+                return moved
+            if node.span == (mend.start, mend.end) and mend.finding.kind != "duplicated":
+                return self._blocked(whole, "edited it")
+            if node.span == (mend.start, mend.end) and twin.parent and self._texts(twin.parent)[twin.text] > 1:
+                return whole
         elif not self._is_right_again(mend, now, twin, intact=intact):
             converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
             if intact:
