@@ -77,7 +77,9 @@ def text_key(doc: Document, unit: Unit) -> str:
 
 class _Matcher:
     def __init__(self, alignment: Alignment, apart: Veto) -> None:
-        self.result, self.apart = alignment, apart
+        self.result = alignment
+        self.copies: set[Unit] = set()  # second copies of a section or definition, which are no edit of another
+        self.apart: Veto = lambda old, new: new.unit in self.copies or apart(old, new)
         self.partner = alignment.partner
         self.old_pool, self.new_pool = list(alignment.old_roots), list(alignment.new_roots)
         self.opened = 0  # pairs whose children have been matched with each other
@@ -191,6 +193,9 @@ class _Matcher:
     def _match_children(self, old: Node, new: Node) -> None:
         was, now = self._match_unchanged(old, new)
         if was and now:
+            if named := [u for u in now if u.name and (u.role is Role.GROUP or new.doc.family == "code")]:
+                kept = {new.doc.source(u) for u in new.unit.children if u.name and u in self.partner}
+                self.copies.update(inner for u in named if new.doc.source(u) in kept for inner in u.walk())
             self._pair_named(old, new, was, now)
             old_rows, new_rows = ([u for u in side if u.table and u.role is Role.RECORD] for side in (was, now))
             if min(len(old_rows), len(new_rows)) >= _MANY_ROWS:

@@ -41,6 +41,10 @@ def told_apart(request: Request) -> Callable[[Node, Node], bool] | None:
     wanted = [(c, p.names) for c in clauses if c.nouns - {"column", "field", "key"} for p in c.objects if p.names]
 
     def is_apart(old: Node, new: Node) -> bool:
+        for clause, names in wanted:  # a section or definition of that name, with all that is in it
+            having, lacking = (new, old) if clause.action is Action.ADD else (old, new)
+            if _is_within(having, names) and not _is_within(lacking, names):
+                return True
         if new.role is Role.GROUP or new.is_bound:
             return False
         was, now = folded(old.words), folded(new.words)
@@ -51,6 +55,11 @@ def told_apart(request: Request) -> Callable[[Node, Node], bool] | None:
         return False
 
     return is_apart if wanted else None
+
+
+def _is_within(node: Node, names: frozenset[str]) -> bool:
+    titles = (outer.unit.name for outer in node.lineage() if outer.role is Role.GROUP or outer.is_definition)
+    return any(title and names == folded(text_values(title)) for title in titles)
 
 
 class Naming:
