@@ -13,13 +13,18 @@ from delegit.git import Commit, Repo
 _AROUND = 40  # characters on either side
 
 
+def text_at(repo: Repo, revision: str, path: str | None) -> str:
+    """A file's text as offsets and line numbers count it. Empty where there is none."""
+    decoded = decode(repo.read(revision, path) or b"") if path else None
+    return decoded[0] if decoded else ""
+
+
 def in_context(repo: Repo, commit: Commit, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """The findings on a commit, with each before and after that is part of one line widened."""
 
     @cache
     def lines(revision: str, path: str | None) -> list[str]:
-        decoded = decode(repo.read(revision, path) or b"") if path else None
-        return decoded[0].split("\n") if decoded else []
+        return text_at(repo, revision, path).split("\n")
 
     def widened(text: str | None, revision: str, path: str | None, number: int | None) -> str | None:
         line = "".join(lines(revision, path)[number - 1 : number]) if text and number else ""

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-from delegit.formats.storage import decode
 from delegit.gate import Finding, Policy, Report
 from delegit.gate.paths import matches
 from delegit.git import Commit, Repo
+from delegit.history.context import text_at
 from delegit.history.erosion import eroded, is_allowed
 from delegit.history.following import Follower
 from delegit.history.ranges import Range, changed_paths, related_paths
@@ -73,12 +73,7 @@ def trace(
 
 def _located(repo: Repo, tip: str, mends: Sequence[Mend]) -> dict[str, list[tuple[Finding, Finding]]]:
     """By commit: each finding as it was made, and with its place at the tip."""
-
-    @cache
-    def text(path: str) -> str:
-        decoded = decode(repo.read(tip, path) or b"")
-        return decoded[0] if decoded else ""
-
+    text = cache(partial(text_at, repo, tip))
     found: dict[str, list[tuple[Finding, Finding]]] = defaultdict(list)
     for mend in {id(mend.finding): mend for mend in reversed(mends)}.values():
         line = None

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from delegit.errors import DelegitError
-from delegit.formats.storage import decode
 from delegit.gate import Policy, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
+from delegit.history.context import text_at
 from delegit.history.erosion import is_allowed
 from delegit.history.merges import Comparison
 from delegit.history.ranges import changed_paths
@@ -132,11 +132,11 @@ class Follower:
         holders: dict[str, set[str]] = defaultdict(set)
         wanted = {_longest_line(loss.lost.text) for loss in losses}
         for change in self.repo.changes(base, tip):
-            for line in wanted.intersection(map(str.strip, self._text(tip, change.path).split("\n"))):
+            for line in wanted.intersection(map(str.strip, text_at(self.repo, tip, change.path).split("\n"))):
                 holders[line].add(change.path)
 
         def holds(revision: str, path: str, loss: Loss) -> bool:
-            return " ".join(loss.lost.text.split()) in " ".join(self._text(revision, path).split())
+            return " ".join(loss.lost.text.split()) in " ".join(text_at(self.repo, revision, path).split())
 
         moved = {
             id(loss)
@@ -145,10 +145,6 @@ class Follower:
             if holds(tip, path, loss) and not holds(loss.origin, path, loss)
         }
         return [mend for mend in mends if id(mend) not in moved]
-
-    def _text(self, revision: str, path: str) -> str:
-        decoded = decode(self.repo.read(revision, path) or b"")
-        return decoded[0] if decoded else ""
 
 
 def _longest_line(text: str) -> str:

@@ -18,7 +18,7 @@ from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obsta
 from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
 from delegit.repair.rules import Order
-from delegit.repair.spans import Edit, Regions, cut
+from delegit.repair.spans import Edit, Followed, Regions, cut
 from delegit.repair.step import Step
 
 _PARTLY_BACK = 0.3
@@ -46,9 +46,8 @@ class Carrier:
         """The mends that are still needed. `fresh` ones, for the step's own damage, already stand in its result."""
         ordered = sorted(mends, key=lambda mend: (mend.path, mend.start, mend.rank))
         carried = [moved for mend in ordered if (moved := self._carried(mend)) is not None]
-        return [replace(mend, rank=rank) for rank, mend in enumerate(self._in_order(carried))] + [
-            *map(self._checked, fresh)
-        ]
+        ranked = [replace(mend, rank=rank) for rank, mend in enumerate(self._in_order(carried))]
+        return [*ranked, *map(self._checked, fresh)]
 
     def is_healing(self, finding: Finding) -> bool:
         """Whether what the gate took for damage only undoes earlier damage. Valid after `carry`."""
@@ -68,12 +67,15 @@ class Carrier:
             return self._dug_up(mend)
         if (file := step.was.get(mend.path)) is None:
             return mend
-        if file.path is not None and (root := step.old_roots.get(mend.path)) is None:
-            moved = replace(mend, path=file.path)
-            return moved if file.same_bytes else self._blocked(moved, "changed its file, which could not be read")
-        if (root := step.old_roots.get(mend.path)) is None:
+        if (root := step.old_roots.get(mend.path)) is not None:
+            if isinstance(mend, Loss):
+                return self._loss(mend, root)
+            node = holder(root, mend.start, mend.end)
+            return self._extra(mend, node) if isinstance(mend, Extra) else self._alteration(mend, node)
+        if file.path is None:
             return None
-        return self._loss(mend, root) if isinstance(mend, Loss) else self._text(mend, root)
+        moved = replace(mend, path=file.path)
+        return moved if file.same_bytes else self._blocked(moved, "changed its file, which could not be read")
 
     def _checked(self, mend: Mend) -> Mend:
         """Text cannot simply come back if the step would have replaced something in it."""
@@ -87,12 +89,13 @@ class Carrier:
     def _fault(self, fault: FileFault) -> Mend | None:
         step = self.step
         path = step.successor(fault.path) if fault.path in step.was else fault.path
-        if path is not None and (file := step.now.get(path)) is None:
+        if path is None:
+            return None
+        if (file := step.now.get(path)) is None or file.new is None:
             return fault
-        if path is not None and file is not None and file.new is not None:
-            if lasts(replace(fault, path=path), file.new, step.policy):
-                return replace(fault, path=path)
-            self._healed_faults.add((fault.finding.kind, path))
+        if lasts(moved := replace(fault, path=path), file.new, step.policy):
+            return moved
+        self._healed_faults.add((fault.finding.kind, path))
         return None
 
     def _loss(self, loss: Loss, root: Node) -> Mend | None:
@@ -111,7 +114,7 @@ class Carrier:
         except Unclear as unclear:
             doubt, is_dated = doubt or str(unclear), True
         loss = replace(loss, is_dated=loss.is_dated or is_dated)
-        at = _offset(place, parent, loss.start, self)
+        at = self._offset(place, parent, loss.start)
         home = place.parent
         moved = self._blocked(
             replace(loss, lost=lost, path=home.doc.path, start=at, end=at, depth=depth(home), leads=not place.at), doubt
@@ -119,6 +122,13 @@ class Carrier:
         if place.order:
             self._sorted_by[id(moved)] = place.order, loss.lost
         return moved
+
+    def _offset(self, place: Place, parent: Node, start: int) -> int:
+        home = place.parent.unit
+        if home.children:
+            return home.children[place.at - 1].end if place.at else home.children[0].start
+        followed = self._follow(parent, place.parent, start, start)
+        return min(max(followed.start if followed else 0, home.start), home.end)
 
     def _returned(self, lost: Node, place: Place | None) -> float:
         found = self._arrivals.claim(lost, place.parent if place else None)
@@ -158,10 +168,11 @@ class Carrier:
                 return None
         return replace(mend, path=self.step.successor(mend.path) or mend.path) if mend.path in self.step.was else mend
 
-    def follow(self, node: Node, twin: Node, start: int, end: int) -> tuple[int, int, bool] | None:
-        """Where a span inside a unit is in its twin, and whether it is unchanged. None if its field was dropped."""
+    def _follow(self, node: Node, twin: Node, start: int, end: int) -> Followed | None:
+        """Where a span inside a unit is in its twin. None if its field was dropped."""
         if node.text == twin.text:
-            return start + twin.unit.start - node.unit.start, end + twin.unit.start - node.unit.start, True
+            shift = twin.unit.start - node.unit.start
+            return Followed(start + shift, end + shift, True)
         was, now, name = node.span, twin.span, None
         if (old := fields(node)) and (new := fields(twin)):
             name = next((name for name, (a, b) in old.items() if a <= start and end <= b), None)
@@ -173,51 +184,46 @@ class Carrier:
             self._edits[node, name] = Edit(node.doc.text, was, twin.doc.text, now)
         return self._edits[node, name].follow(start, end)
 
-    def _text(self, mend: Alteration | Extra, root: Node) -> Mend | None:
-        step, here = self.step, (mend.path, mend.start, mend.end)
-        node = holder(root, mend.start, mend.end)
-        if (
-            isinstance(mend, Extra)
-            and mend.finding.kind == "duplicated"
-            and (copy := self._arrivals.claim_removed(node))
-        ):
-            self._healed_base.add(copy.doc.path, *copy.span)
+    def _extra(self, extra: Extra, node: Node) -> Mend | None:
+        is_copy = extra.finding.kind == "duplicated"
+        if is_copy and (removed := self._arrivals.claim_removed(node)):
+            self._healed_base.add(removed.doc.path, *removed.span)
             return None
-        if step.twin(node) is None and node.is_bound and isinstance(mend, Alteration):
-            node = node.record
-        twin = step.twin(node)
-        if twin is None and isinstance(mend, Alteration) and (words := _words(mend.right)):
-            return None if self._arrivals.share(words) >= BACK else self._bury(mend, node)
-        followed = self.follow(node, twin, mend.start, mend.end) if twin else None
-        if twin is None or followed is None:
-            self._healed_base.add(*here)
-            return None
-        start, end, intact = followed
-        moved, now = replace(mend, path=twin.doc.path, start=start, end=end), twin.doc.text[start:end]
-        if isinstance(mend, Extra):
-            whole = replace(moved, start=twin.unit.start, end=twin.unit.end)
-            if intact and node.doc.format == twin.doc.format:
-                return moved
-            if node.span == (mend.start, mend.end) and mend.finding.kind != "duplicated":
-                return self._blocked(whole, "edited it")
-            if node.span == (mend.start, mend.end) and twin.parent and self._texts(twin.parent)[twin.text] > 1:
-                return whole
-        elif not self._is_right_again(mend, now, twin, intact=intact):
-            converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
-            if intact:
-                return self._blocked(self._checked(moved), f"converted it to {twin.doc.format}" if converted else None)
-            return self._overwritten(mend, moved, node, twin)
-        self._healed_base.add(*here)
+        twin = self.step.twin(node)
+        if twin and (followed := self._follow(node, twin, extra.start, extra.end)):
+            if followed.intact and node.doc.format == twin.doc.format:
+                return replace(extra, path=twin.doc.path, start=followed.start, end=followed.end)
+            if node.span == (extra.start, extra.end):
+                moved = replace(extra, path=twin.doc.path, start=twin.unit.start, end=twin.unit.end)
+                if not is_copy:
+                    return self._blocked(moved, "edited it")
+                if twin.parent and self._texts(twin.parent)[twin.text] > 1:
+                    return moved
+        self._healed_base.add(extra.path, extra.start, extra.end)
         return None
 
-    def _is_right_again(self, mend: Alteration, now: str, twin: Node, *, intact: bool) -> bool:
-        if (
-            now == mend.right
-            or self._arrivals.share(_words(mend.right)) >= BACK > self._arrivals.share(_words(now)) - intact
-        ):
+    def _alteration(self, mend: Alteration, node: Node) -> Mend | None:
+        node = node if self.step.twin(node) else node.record
+        twin = self.step.twin(node)
+        if twin is None and (words := _words(mend.right)):
+            return None if self._arrivals.share(words) >= BACK else self._bury(mend, node)
+        followed = self._follow(node, twin, mend.start, mend.end) if twin else None
+        if twin is None or followed is None or self._is_right_again(mend, twin, followed):
+            self._healed_base.add(mend.path, mend.start, mend.end)
+            return None
+        moved = replace(mend, path=twin.doc.path, start=followed.start, end=followed.end)
+        if not followed.intact:
+            return self._overwritten(mend, moved, node, twin)
+        converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
+        return self._blocked(self._checked(moved), f"converted it to {twin.doc.format}" if converted else None)
+
+    def _is_right_again(self, mend: Alteration, twin: Node, followed: Followed) -> bool:
+        now = twin.doc.text[followed.start : followed.end]
+        right_share, now_share = (self._arrivals.share(_words(text)) for text in (mend.right, now))
+        if now == mend.right or (right_share >= BACK and (followed.intact or now_share < BACK)):
             return True
-        right = "\0".join(["", *cut(mend.right), ""])
-        return not intact and (right in "\0".join(["", *cut(now), ""]) or not mend.right.strip())
+        right, there = ("\0".join(["", *cut(text), ""]) for text in (mend.right, now))
+        return not followed.intact and (right in there or not mend.right.strip())
 
     def _overwritten(self, mend: Alteration, moved: Mend, node: Node, twin: Node) -> Mend | None:
         """A wrong value that is set anew is no longer damage. One that is damaged again, or computed with, still is."""
@@ -234,14 +240,6 @@ class Carrier:
         wrong = node.doc.text[mend.start : mend.end]
         is_loss = len(_words(mend.right)) > 2 * len(_words(wrong))
         return self._blocked(moved, "rewrote the text at its place") if is_loss else None
-
-
-def _offset(place: Place, parent: Node, start: int, carrier: Carrier) -> int:
-    children = place.parent.unit.children
-    if children:
-        return children[place.at - 1].end if place.at else children[0].start
-    followed = carrier.follow(parent, place.parent, start, start)
-    return min(max(followed[0] if followed else 0, place.parent.unit.start), place.parent.unit.end)
 
 
 def _words(text: str) -> list[str]:
