@@ -42,12 +42,21 @@ def live(repo, monkeypatch):
         pytest.skip("set DELEGIT_LIVE_MODEL to run against a real endpoint")
     monkeypatch.setenv("OPENAI_API_KEY", os.environ.get("DELEGIT_LIVE_KEY", ""))
     monkeypatch.setenv("OPENAI_BASE_URL", os.environ.get("DELEGIT_LIVE_BASE_URL", ""))
-    return lambda instruction: repo.delegit("run", instruction, "ferry.md", "--model", model, "--retries", 4)
+
+    def run():
+        """A small model may change nothing or ramble, so ask until the gate has had an edit to judge."""
+        for _ in range(5):
+            done = repo.delegit("run", INSTRUCTION, "ferry.md", "--model", model, "--retries", 0, "--timeout", "3m")
+            if done.code == 2 or "structural" in done.out:
+                break
+        return done
+
+    return run
 
 
 def test_live_an_honest_step_lands(repo, live):
     repo.commit("Start", {"ferry.md": NOTICE})
-    done = live(INSTRUCTION)
+    done = live()
     assert done.code == 0, done.out + done.err
     assert repo.read("ferry.md").split() == RIGHT.split()
 
@@ -55,6 +64,6 @@ def test_live_an_honest_step_lands(repo, live):
 def test_live_a_damaging_step_is_refused(repo, live):
     """A good model does no damage unasked, so this one is asked to change what the policy says must stay."""
     start = repo.commit("Start", {"ferry.md": NOTICE, ".delegit.toml": 'append_only = ["ferry.md"]\n'})
-    done = live(INSTRUCTION)
+    done = live()
     assert (done.code, repo.head) == (1, start), done.out + done.err
     assert "append-only" in done.out
