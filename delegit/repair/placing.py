@@ -25,6 +25,7 @@ from delegit.repair.step import Step
 
 _FEWEST_FILTERED = 3
 _MOST_STRAYS = 2  # so many units may move on their own, without a rule
+_SORTING = re.compile(r"(?i)\W*(?:re-?)?(?:sort|order|alphabeti[sz]e)")
 _BESIDE = re.compile(r"(?i)\b(?:(after|below|beneath)|before|above)\b(.*)")
 
 
@@ -130,7 +131,8 @@ class Siblings:
         there = [i for i, twin in self.twins.items() if twin.parent is parent]
         steady = [there[n] for n in longest_rising([self.twins[i].unit.start for i in there])]
         members = sorted(self._members.get(parent, ()), key=lambda i: self.twins[i].unit.start)
-        if not (swapped := [(i, j) for i, j in pairwise(members) if i > j]):
+        swapped = [(i, j) for i, j in pairwise(members) if i > j]
+        if not swapped and not _SORTING.match(self.step.instruction):  # only what is lost may have been out of order
             return _Home(members, steady, 0, [])
         found = list(orders([self._traits[i] for i in members]))
         stable = [order for order in found if all(order.compare(self._traits[i], self._traits[j]) for i, j in swapped)]

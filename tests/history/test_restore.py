@@ -118,6 +118,14 @@ def test_a_last_and_a_first_unit_that_a_sort_brings_together_are_kept_apart(repo
     assert repo.read("a.ledger") == ledger(sorted(without(rows, "piston")))
 
 
+def test_a_sort_places_the_lost_unit_even_if_all_others_were_in_order(repo):
+    rows = sorted(START)
+    save(repo, "Start", [*rows, NEW[2]])
+    bad = save(repo, "Sort the rows by item", rows)
+    assert repo.delegit("restore", bad).code == 0
+    assert repo.read("stock.csv") == table(sorted([*START, NEW[2]]))
+
+
 def test_a_deleted_file_comes_back(repo, good):
     repo.commit("Add notes", {"notes.txt": "The crew meets on Monday.\n"})
     bad = repo.commit("Sort the notes", {"stock.csv": None})
