@@ -49,6 +49,10 @@ class Unit:
             if unit.children:
                 stack.extend(reversed(unit.children))
 
+    def size(self) -> int:
+        """How many units it is, with all below it."""
+        return 1 + sum([child.size() if child.children else 1 for child in self.children])
+
     def own_spans(self) -> list[Span]:
         """The parts of the span that no child covers."""
         spans, at = [], self.start
@@ -117,10 +121,15 @@ class Document:
     decimal_comma: bool = False
     fallback: str | None = None  # why the generic reader stood in for the format's own
     extracted: bool = False  # the text is a rendition of a binary file, so it cannot be written back
+    token_count: int | None = None  # kept by `tokens.total`
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    @cached_property
+    def unit_count(self) -> int:
+        return self.root.size() - 1
 
     def line_of(self, offset: int) -> int:
         """The line, counted from 1, that holds an offset."""

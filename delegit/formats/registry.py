@@ -30,6 +30,16 @@ def read(
     `format` is one of `format_names()` and `record` a regular expression that matches each record. `like` is the
     base version: whatever has to be guessed is guessed as it was there, so that both are cut the same way.
     """
+    try:
+        return read_within_limits(path, data, format=format, record=record, like=like)
+    except Unreadable:
+        return None
+
+
+def read_within_limits(
+    path: str, data: bytes, *, format: str | None = None, record: str | None = None, like: Document | None = None
+) -> Document | None:
+    """Like `read`, but raises Unreadable for an archive past a limit, where no simpler reader can stand in."""
     if data.startswith(_LFS_POINTER):
         return None
     named = _DECLARED if record else formats()[format] if format and format != "generic" else choose.by_name(path)
@@ -88,7 +98,9 @@ def _generic(entry: Format, text: str, base: str | None) -> Parsed:
 def _extract(path: str, entry: Format, data: bytes) -> Document | None:
     try:
         text, parsed = _reader(entry)(data)
-    except Unreadable:
+    except Unreadable as failure:
+        if failure.error_at is None:
+            raise
         return None
     document = _document(path, entry, text, parsed, Storage())
     document.extracted = True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +12,11 @@ from delegit.formats.model import FILLER, Document, Span
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u0e00-\u0e7f"  # scripts written without spaces
 _PLAIN_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", re.ASCII)
-_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
+_GROUPED_NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?"
+_LETTERS = b"abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ"  # but for the e of an exponent
+_SHAPE = bytes.maketrans(_LETTERS + b"23456789", b"a" * len(_LETTERS) + b"1" * 8)
+_SPACE = re.compile(r"\s")
+_BATCH = 50_000  # characters
 
 
 class Token(NamedTuple):
@@ -68,12 +73,31 @@ def values(doc: Document, start: int, end: int) -> list[str]:
 
 def count(doc: Document, start: int, end: int) -> int:
     """How many tokens a span holds."""
-    return _pattern_for(doc).subn("", doc.content[start:end])[1]
+    return count_in(doc, [(start, end)])
+
+
+def count_in(doc: Document, spans: Iterable[Span]) -> int:
+    """How many tokens some spans hold. Words of one shape, such as 2024-03-05 and 1999-07-08, are cut only once."""
+    shapes: Counter[bytes] = Counter()
+    for start, end in spans:
+        while start < end:
+            stop = gap.start() if (gap := _SPACE.search(doc.content, start + _BATCH, end)) else end
+            shapes.update(doc.content[start:stop].encode(errors="surrogatepass").translate(_SHAPE).split())
+            start = stop
+    cut = _pattern_for(doc).subn
+    return sum(times * cut("", shape.decode(errors="surrogatepass"))[1] for shape, times in shapes.items())
+
+
+def total(doc: Document) -> int:
+    """How many tokens a document holds."""
+    if doc.token_count is None:
+        doc.token_count = count(doc, 0, len(doc.content))
+    return doc.token_count
 
 
 def text_values(text: str) -> list[str]:
     """The token values of a loose text, such as an instruction."""
-    number = rf"{_GROUPED_NUMBER.pattern}(?!,?\d)|{_PLAIN_NUMBER.pattern}"
+    number = rf"{_GROUPED_NUMBER}(?!,?\d)|{_PLAIN_NUMBER.pattern}"
     return [_value(t, False) for t in _pattern(number, text.isascii()).findall(text)]
 
 

@@ -16,9 +16,8 @@ class Line(NamedTuple):
 def surplus_lines(text: str, other: str) -> list[Line]:
     """The lines of `text` that stand there more often than in `other`. Blank lines do not count."""
     lines = text.split("\n")
-    spare = Counter(lines)
-    spare.subtract(Counter(other.split("\n")))
-    surplus = {line for line, count in spare.items() if count > 0 and line.strip()}
+    had = Counter(other.split("\n")).get
+    surplus = {line for line, count in Counter(lines).items() if count > had(line, 0) and line.strip()}
     found, at = [], 0
     for line in lines if surplus else ():
         if line in surplus:

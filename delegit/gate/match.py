@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import filterfalse, repeat
 from posixpath import basename, splitext
 
 from delegit.formats.model import Document, Role, Unit
 from delegit.gate.nodes import Node
-from delegit.gate.sequences import common_blocks
+from delegit.gate.sequences import equal_items
 from delegit.gate.similar import ALIKE, likeness, pair_similar, profile
 from delegit.gate.tables import cells_of, pair_rows
 
 _ROUNDS = 12
 _MANY_ROWS = 6
+_HUGE = 200_000  # characters
 _IN_PLACE = 0.2  # how alike two units must be where one stands in the other's place
 
 
@@ -69,10 +70,11 @@ def is_flat(old: Node, new: Node) -> bool:
 
 
 def text_key(doc: Document, unit: Unit) -> str:
-    """Equal for units that differ in nothing but layout."""
+    """Equal for units that differ in nothing but layout. For a huge one that is left to its parts to tell."""
     if unit.table is not None:
         return "\t".join(cells_of(doc, unit))
-    return " ".join(doc.content[unit.start : unit.end].split())
+    content = doc.content[unit.start : unit.end]
+    return content if len(content) > _HUGE else " ".join(content.split())
 
 
 class _Matcher:
@@ -221,24 +223,13 @@ class _Matcher:
             )
         else:
             old_keys, new_keys = [text_key(old.doc, u) for u in was], [text_key(new.doc, u) for u in now]
-        same: dict[int, int] = {}
-        if old.doc.ordered or len(was) < 1000:
-            for i, j, size in common_blocks(old_keys, new_keys):
-                same.update(zip(range(i, i + size), range(j, j + size), strict=True))
-        taken = set(same.values())
-        offered: dict[str, list[int]] = {}
-        for j in reversed(range(len(now))):
-            if j not in taken:
-                offered.setdefault(new_keys[j], []).append(j)
-        for i, key in enumerate(old_keys):
-            if i not in same and (places := offered.get(key)):
-                same[i] = places.pop()
+        same = equal_items(old_keys, new_keys, in_order=old.doc.ordered or len(was) < 1000)
         kept, became = [was[i] for i in same], [now[j] for j in same.values()]
         for units, others, parent in ((kept, became, old), (became, kept, new)):
             self.partner.update(zip(units, others, strict=True))
             self.result.parent.update(zip(units, repeat(parent)))
-        left = sorted(j for places in offered.values() for j in places)
-        return [unit for i, unit in enumerate(was) if i not in same], [now[j] for j in left]
+        is_matched = self.partner.__contains__
+        return list(filterfalse(is_matched, was)), list(filterfalse(is_matched, now))
 
     def _pair_named(self, old: Node, new: Node, was: list[Unit], now: list[Unit]) -> None:
         """Pair children by a name that no sibling shares. A lone table or header needs none."""

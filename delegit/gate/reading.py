@@ -6,11 +6,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from delegit.formats.model import Document
-from delegit.formats.registry import read
+from delegit.formats.model import Document, Unreadable
+from delegit.formats.registry import read, read_within_limits
+from delegit.gate.bulk import too_changed
 from delegit.gate.inputs import LINK, SUBMODULE, File, Tree
 from delegit.gate.paths import matches
-from delegit.gate.policy import Policy
+from delegit.gate.policy import Policy, Rule
 from delegit.gate.report import Examined
 
 LOCK_FILES = (
@@ -53,6 +54,9 @@ class Touched:
     def same_bytes(self) -> bool:
         return self.old is not None and self.new is not None and self.old.data == self.new.data
 
+    def set_aside(self, examined: Examined, note: str) -> None:
+        self.examined, self.note, self.before, self.after = examined, note, None, None
+
 
 def touched_files(before: Tree, after: Tree, policy: Policy) -> list[Touched]:
     """A file that moved unchanged is one entry, and is not read."""
@@ -75,6 +79,7 @@ def touched_files(before: Tree, after: Tree, policy: Policy) -> list[Touched]:
     models: dict[str, Document] = {}
     for touched in files:
         _examine(touched, policy, models)
+    _set_aside_bulk(files)
     return sorted(files, key=lambda file: file.name)
 
 
@@ -90,15 +95,30 @@ def _examine(file: Touched, policy: Policy, models: dict[str, Document]) -> None
     elif modes := {version.mode for version in versions} & {LINK, SUBMODULE}:
         file.examined, file.note = "identity", "a link" if LINK in modes else "a submodule"
     else:
-        rule, suffix = policy.rule_for(file.name), file.name.rpartition(".")[2]
-        if file.old is not None:
-            file.before = read(file.name, file.old.data, format=rule.format, record=rule.record)
-        if file.new is not None:
-            like = file.before or _source_of(file.new, models.get(suffix))
-            file.after = read(file.name, file.new.data, format=rule.format, record=rule.record, like=like)
-        if file.before is not None:
-            models.setdefault(suffix, file.before)
-        _settle(file)
+        try:
+            _read(file, policy.rule_for(file.name), models)
+        except Unreadable as limit:
+            file.set_aside("unchecked", str(limit))
+
+
+def _read(file: Touched, rule: Rule, models: dict[str, Document]) -> None:
+    suffix = file.name.rpartition(".")[2]
+    if file.old is not None:
+        file.before = read_within_limits(file.name, file.old.data, format=rule.format, record=rule.record)
+    if file.new is not None:
+        like = file.before or _source_of(file.new, models.get(suffix))
+        file.after = read_within_limits(file.name, file.new.data, format=rule.format, record=rule.record, like=like)
+    if file.before is not None:
+        models.setdefault(suffix, file.before)
+    _settle(file)
+
+
+def _set_aside_bulk(files: list[Touched]) -> None:
+    """Give up on files in which too much differs. That one was emptied is plain without comparing."""
+    while excess := too_changed([(file.before, file.after) for file in files]):
+        for index, reason in excess.items():
+            new = files[index].new
+            files[index].set_aside("identity" if new and not new.data else "unchecked", reason)
 
 
 def _source_of(new: File, model: Document | None) -> Document | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 from delegit.formats import tokens
-from delegit.formats.model import Document, Unit
+from delegit.formats.model import Document
 from delegit.gate.changes import Change, Kind
 
 
@@ -43,12 +43,12 @@ def _share(lost: int, total: int) -> float:
 
 
 def tally(doc: Document, changes: Iterable[Change]) -> Tally:
-    result = Tally(_count(doc.root) - 1, tokens.count(doc, 0, len(doc.text)))
+    result = Tally(doc.unit_count, tokens.total(doc))
     for change in changes:
         size = tokens_lost(change) if change.before and change.before.doc is doc else 0
         units = 0
         if change.kind is Kind.LOST and size:
-            units = (_count(change.node.unit) if change.whole else 1) - (change.node.parent is None)
+            units = (change.node.unit.size() if change.whole else 1) - (change.node.parent is None)
         result.units_lost += units
         result.tokens_lost += size
         if change.reason is None:
@@ -66,7 +66,3 @@ def tokens_lost(change: Change) -> int:
     if not change.carried or not change.old_words:
         return len(change.old)
     return round(len(change.old) * len(change.missing) / len(change.old_words))
-
-
-def _count(unit: Unit) -> int:
-    return 1 + sum(_count(child) if child.children else 1 for child in unit.children)

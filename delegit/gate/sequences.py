@@ -5,13 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
-
-from rapidfuzz.distance import LCSseq
+from itertools import compress, count
+from operator import ne
 
 Block = tuple[int, int, int]
 """A run of equal items: where it starts in each sequence, and its length."""
 
-_EXACT_CELLS = 16_000_000  # the largest table that the exact algorithm fills
+_SIDE = 4_000
+_EXACT_CELLS = _SIDE * _SIDE  # the largest table that the exact algorithm fills
 _WINDOW = 2_000
 
 
@@ -24,11 +25,28 @@ def common_blocks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Bloc
     return blocks
 
 
+def equal_items(old: Sequence[Hashable], new: Sequence[Hashable], *, in_order: bool) -> dict[int, int]:
+    """Pair the indexes of equal items, first with first. `in_order` lets the shared runs choose before the rest."""
+    same: dict[int, int] = {}
+    for i, j, size in common_blocks(old, new) if in_order else ():
+        same.update(zip(range(i, i + size), range(j, j + size), strict=True))
+    taken = set(same.values())
+    first: dict[Hashable, int] = {}
+    following = [-1] * len(new)  # chains the free places of each item, which is lighter than a list for each
+    for j in reversed(range(len(new))):
+        if j not in taken:
+            following[j], first[new[j]] = first.get(new[j], -1), j
+    for i, item in enumerate(old):
+        if i not in same and (j := first.get(item, -1)) >= 0:
+            same[i], first[item] = j, following[j]
+    return same
+
+
 def _compare(a: list[int], b: list[int], i: int, j: int, out: list[Block], *, anchor: bool) -> None:
     if not a or not b:
         return
     if len(a) * len(b) <= _EXACT_CELLS:
-        out += [(i + m.a, j + m.b, m.size) for m in LCSseq.editops(a, b).as_matching_blocks() if m.size]
+        out += [(i + p, j + q, size) for p, q, size in _exact_blocks(a, b)]
     elif anchor and (anchors := _unique_anchors(a, b)):
         x = y = 0
         for p, q in anchors:
@@ -38,6 +56,49 @@ def _compare(a: list[int], b: list[int], i: int, j: int, out: list[Block], *, an
         _compare(a[x:], b[y:], i + x, j + y, out, anchor=False)
     else:
         _compare_in_windows(a, b, i, j, out)
+
+
+def _exact_blocks(a: list[int], b: list[int]) -> list[Block]:
+    head = _same_start(a, b)
+    tail = _same_start(a[head:][::-1], b[head:][::-1])
+    blocks = [(0, 0, head)]
+    for p, q in _longest_common(a[head : len(a) - tail], b[head : len(b) - tail]):
+        x, y, size = blocks[-1]
+        if (x + size, y + size) == (head + p, head + q):
+            blocks[-1] = x, y, size + 1
+        else:
+            blocks.append((head + p, head + q, 1))
+    return [block for block in (*blocks, (len(a) - tail, len(b) - tail, tail)) if block[2]]
+
+
+def _same_start(a: list[int], b: list[int]) -> int:
+    return next(compress(count(), map(ne, a, b)), min(len(a), len(b)))
+
+
+def _longest_common(a: list[int], b: list[int]) -> list[tuple[int, int]]:
+    """The places of a longest common subsequence, by Hyyrö's method: each row of the table is one integer.
+
+    Importing rapidfuzz for this would take longer than all the comparing in an ordinary commit.
+    """
+    if len(a) > _SIDE:
+        return [(p, q) for q, p in _longest_common(b, a)]
+    places = dict.fromkeys(b, 0)
+    for p, item in enumerate(a):
+        if item in places:
+            places[item] |= 1 << p
+    row = full = (1 << len(a)) - 1
+    gains = [0]  # for each start of b, a bit at each place in a where the common length grows
+    for item in b:
+        matched = row & places[item]
+        row = (row + matched | row - matched) & full
+        gains.append(row ^ full)
+    found, p = [], len(a)
+    for q in reversed(range(len(b))):
+        p = (gains[q + 1] & (1 << p) - 1).bit_length()
+        if p and not gains[q] >> p - 1 & 1:
+            p -= 1
+            found.append((p, q))
+    return found[::-1]
 
 
 def _unique_anchors(a: list[int], b: list[int]) -> list[tuple[int, int]]:

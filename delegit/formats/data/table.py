@@ -84,7 +84,8 @@ def _opening(separator: str) -> str:
 def _dialects(text: str) -> list[Dialect]:
     sample, found = text[:SAMPLE], []
     for separator in _SEPARATORS:
-        lines = re.sub(_quoted(separator), "x", sample).split("\n")[:200]
+        is_quoted = '"' in sample and separator in sample
+        lines = (re.sub(_quoted(separator), "x", sample) if is_quoted else sample).split("\n")[:200]
         widths = Counter(line.count(separator) + 1 for line in lines if line.strip() and line[0] != "#")
         width = max(widths, key=lambda w: (w > 1, widths[w], w), default=1)
         found.append(Dialect(separator, width, widths[width] / max(widths.total(), 1)))

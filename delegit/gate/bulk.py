@@ -1,0 +1,63 @@
+"""Bound the gate's work, which grows with how much of a file differs and hardly with how large it is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from delegit.formats import tokens
+from delegit.formats.model import Document, Unit
+
+MAX_UNITS = 250_000  # that differ in one file, counted in both versions
+MAX_TOKENS = 4_000_000  # in the own text of those units
+
+Versions = tuple[Document | None, Document | None]
+
+
+def too_changed(files: Sequence[Versions]) -> dict[int, str]:
+    """The indexes of the files past a limit, each with the reason. A unit that only moved does not count."""
+    large = [index for index, versions in enumerate(files) if _is_large([doc for doc in versions if doc])]
+    if not large:
+        return {}
+    before, after = (_census(side) for side in zip(*files, strict=True))
+    return {index: reason for index in large if (reason := _excess(files[index], (after, before)))}
+
+
+def _is_large(docs: list[Document]) -> bool:
+    if sum(doc.unit_count for doc in docs) > MAX_UNITS:
+        return True
+    could_be = sum(len(doc.content) for doc in docs) > MAX_TOKENS
+    return could_be and sum(map(tokens.total, docs)) > MAX_TOKENS
+
+
+def _census(docs: Iterable[Document | None]) -> Counter[int]:
+    return Counter(_key(doc, unit) for doc in docs if doc for unit in doc.root.walk())
+
+
+def _key(doc: Document, unit: Unit) -> int:
+    return hash(doc.content[unit.start : unit.end])
+
+
+def _excess(versions: Versions, others: tuple[Counter[int], Counter[int]]) -> str | None:
+    units = size = 0
+    for doc, other in zip(versions, others, strict=True):
+        if doc is not None:
+            differing = list(_differing(doc, other))
+            if (units := units + len(differing)) > MAX_UNITS:
+                return f"more than {MAX_UNITS:,} of its units differ"
+            own = (span for unit in differing for span in unit.own_spans())
+            if (size := size + tokens.count_in(doc, own)) > MAX_TOKENS:
+                return f"the units that differ hold more than {MAX_TOKENS:,} tokens"
+    return None
+
+
+def _differing(doc: Document, other: Counter[int]) -> Iterator[Unit]:
+    """The units whose text the other side lacks, or has less often."""
+    stack = [doc.root]
+    while stack:
+        unit = stack.pop()
+        if other[key := _key(doc, unit)]:
+            other[key] -= 1
+        else:
+            yield unit
+            stack += unit.children

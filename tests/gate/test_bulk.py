@@ -1,0 +1,68 @@
+"""Past a limit on work, a file is reported as not checked, with the reason."""
+
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from delegit.formats.office import package
+from delegit.gate import bulk, check
+
+ROWS = [f"{n},item{n},{n}.50\n" for n in range(100, 400)]
+
+
+def table(rows):
+    return ("id,name,price\n" + "".join(rows)).encode()
+
+
+def word_file(text):
+    link = '<Relationship Id="1" Type="x/officeDocument" Target="document.xml"/>'
+    with ZipFile(data := BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        archive.writestr("document.xml", f"<document><body><p><r><t>{text}</t></r></p></body></document>")
+    return data.getvalue()
+
+
+def found(before, after, instruction="Sort the rows"):
+    return [(f.severity, f.kind) for f in check(before, after, instruction).findings]
+
+
+@pytest.fixture(params=["MAX_UNITS", "MAX_TOKENS"], autouse=True)
+def low_limit(request, monkeypatch):
+    monkeypatch.setattr(bulk, request.param, 100)
+
+
+def test_a_small_change_to_a_large_file_is_checked():
+    after = table(reversed(ROWS)).replace(b"200.50", b"200.60")
+    assert found({"a.csv": table(ROWS)}, {"a.csv": after}) == [("error", "altered")]
+
+
+def test_rows_that_only_change_files_do_not_count():
+    parts = {"b.csv": table(ROWS[:150]), "c.csv": table(ROWS[151:])}
+    assert found({"a.csv": table(ROWS)}, parts, "Split the table") == [("error", "lost")]
+
+
+@pytest.mark.parametrize("after", [{"a.csv": table(ROWS).replace(b".5", b".6")}, {"a.csv": table(ROWS * 2)}, {}])
+def test_too_large_a_change_is_not_checked(after):
+    [finding] = check({"a.csv": table(ROWS)}, after, "Remove what is stale").findings
+    assert (finding.severity, finding.kind) == ("error", "unchecked")
+    assert "more than 100" in finding.message
+
+
+def test_an_emptied_file_is_named_and_an_added_one_is_a_warning():
+    assert found({"a.csv": table(ROWS)}, {"a.csv": b""}) == [("error", "truncated")]
+    assert found({}, {"a.csv": table(ROWS)}) == [("warning", "unchecked")]
+
+
+def test_what_came_out_of_an_unchecked_file_is_not_called_invented():
+    parts = {"b.csv": table(ROWS[:150])}
+    assert found({"a.csv": table(ROWS)}, parts, "Split it") == [("error", "unchecked"), ("warning", "unchecked")]
+
+
+@pytest.mark.parametrize("sizes", [(1, 900), (900, 1), (900, 901)])
+def test_an_archive_past_a_limit_keeps_its_reason(sizes, monkeypatch):
+    monkeypatch.setattr(package, "MAX_EXPANDED", 1000)
+    before, after = ({"a.docx": word_file("word " * size)} for size in sizes)
+    [finding] = check(before, after, "Fix the typos").findings
+    assert (finding.severity, finding.kind) == ("error", "unchecked")
+    assert "expands to more than" in finding.message
