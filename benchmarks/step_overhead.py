@@ -55,12 +55,17 @@ def main(count):
                 other = Path(scratch, f"other{number}")
                 adds.append(timed(repo.git, "worktree", "add", "-q", "--detach", str(other))[0])
             collect_garbage(repo, 0)
+        report(adds, steps)  # before the clearing up, which is slow
+
+
+def report(adds, steps):
     add, step = statistics.median(adds), statistics.median(steps[1:])
     print(f"git worktree add, median of {len(adds)}: {add:.2f} s ({min(adds):.2f} to {max(adds):.2f})")
     print(f"first step: {steps[0]:.2f} s")
     print(f"later steps, median of {STEPS}: {step:.2f} s ({min(steps[1:]):.2f} to {max(steps[1:]):.2f})")
     print(f"ratio: {step / add:.2f} (the target is at most 0.33)")
+    return 0 if step <= add / 3 else 1
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50_000)
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 50_000))

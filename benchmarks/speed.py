@@ -1,0 +1,150 @@
+"""The speed table: every ratio is measured side by side, through the whole command.
+
+python -m benchmarks.speed [PART...] [--rivals FOLDER]
+
+checkwash and graphtage come from PyPI. Install them in an environment of their own, and put its programs on the PATH
+or name their folder with --rivals.
+"""
+
+from __future__ import annotations
+
+import argparse
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks import workloads
+from benchmarks.timing import CHECK, Cost, commit_change, compile_bytecode, side_by_side, write
+
+OPEN_ENDED = "Tidy this up"
+_READ_CSV = """
+import csv, sys
+for path in sys.argv[1:]:
+    for row in csv.reader(open(path, newline="")):
+        pass
+"""
+
+
+class Result(NamedTuple):
+    words: str
+    holds: bool
+
+
+class Bench(NamedTuple):
+    folder: Path
+    rivals: str | None
+
+    def rival(self, name: str) -> str:
+        if (program := shutil.which(name, path=self.rivals)) is None:
+            raise SystemExit(f"{name} was not found. See --help.")
+        return str(Path(program).absolute())
+
+
+def at_most(title: str, ours: Cost, other: Cost, target: float) -> Result:
+    ratio = ours.seconds / other.seconds
+    return Result(f"{title}: {_both(ours, other)}, {ratio:.2f} times as long (at most {target})", ratio <= target)
+
+
+def faster(title: str, ours: Cost, other: Cost, target: float) -> Result:
+    ratio = other.seconds / ours.seconds
+    return Result(f"{title}: {_both(ours, other)}, {ratio:.2f} times faster (at least {target})", ratio >= target)
+
+
+def _both(ours: Cost, other: Cost) -> str:
+    return f"{ours.seconds:.3f} s against {other.seconds:.3f} s"
+
+
+def five_files(bench: Bench) -> Iterator[Result]:
+    repo = commit_change(bench.folder, *workloads.five_files())
+    commands = CHECK, (sys.executable, "-c", "pass"), (bench.rival("checkwash"), "check", "HEAD~1..HEAD")
+    ours, python, checkwash = side_by_side(15, *((command, repo) for command in commands))
+    assert ours.code == checkwash.code == 0
+    yield at_most("five files, against python -c pass", ours, python, 15)
+    yield faster("five files, against checkwash", ours, checkwash, 3)
+
+
+def large_repository(bench: Bench) -> Iterator[Result]:
+    def among(count: int) -> Path:
+        others = {f"part{n // 2500}/module{n // 50}/file{n}.txt": f"File {n}\n" for n in range(count - 5)}
+        return commit_change(bench.folder / str(count), *workloads.five_files(), others)
+
+    large, small = side_by_side(15, (CHECK, among(50_000)), (CHECK, among(50)))
+    yield at_most("five files among 50,000, against among 50", large, small, 1.3)
+
+
+def json_records(bench: Bench) -> Iterator[Result]:
+    work = workloads.json_records()
+    repo = commit_change(bench.folder, *work)
+    write(repo, {"old.json": work.before["orders.json"]})
+    graphtage = bench.rival("graphtage"), "--quiet", "old.json", "orders.json"
+    ours, theirs = side_by_side(1, (CHECK, repo), (graphtage, repo))
+    assert sorted(finding["kind"] for finding in ours.findings) == ["altered", "lost"] and theirs.output
+    yield faster("100 JSON records, against graphtage", ours, theirs, 20)
+
+
+def shuffled_table(bench: Bench) -> Iterator[Result]:
+    work = workloads.wrong_digit(100_000)
+    repo = commit_change(bench.folder, *work)
+    write(repo, {"old.csv": work.before["orders.csv"]})
+    ours, reader = side_by_side(5, (CHECK, repo), ((sys.executable, "-c", _READ_CSV, "old.csv", "orders.csv"), repo))
+    assert [finding["base_line"] for finding in ours.findings] == [50_002]
+    yield at_most("100,000 shuffled rows, against csv.reader", ours, reader, 10)
+    yield Result(f"100,000 shuffled rows: {ours.megabytes:.0f} MB (at most 400)", ours.megabytes <= 400)
+
+
+def growth(bench: Bench) -> Iterator[Result]:
+    for title, (make, count) in workloads.GROWING.items():
+        repos = [commit_change(bench.folder / f"{title} {n}", *make(n)) for n in (count, 10 * count)]
+        for kind, options in (("narrow", ()), ("open-ended", ("-m", OPEN_ENDED))):
+            small, large = side_by_side(1, *(((*CHECK, *options), repo) for repo in repos))
+            assert large.code < 2
+            time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+            yield Result(
+                f"{count:,} to {10 * count:,} {title}, {kind}: {large.seconds:.1f} s and {large.megabytes:.0f} MB, "
+                f"{time:.1f} times the time and {memory:.1f} times the memory (at most 12)",
+                max(time, memory) <= 12,
+            )
+
+
+def _script(module: str, *options: str) -> Callable[[Bench], Iterator[Result]]:
+    def run(_: Bench) -> Iterator[Result]:
+        done = subprocess.run((sys.executable, "-m", module, *options), cwd=Path(__file__).parent.parent)
+        yield Result(module, done.returncode == 0)
+
+    return run
+
+
+PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "five": five_files,
+    "repository": large_repository,
+    "json": json_records,
+    "csv": shuffled_table,
+    "growth": growth,
+    "run": _script("benchmarks.step_overhead"),
+    "history": _script("benchmarks.history_speed", "--sample", "50"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--rivals", metavar="FOLDER", help="where checkwash and graphtage are")
+    args = parser.parse_args()
+    if unknown := set(args.parts) - PARTS.keys():
+        parser.error(f"no such part: {', '.join(unknown)}")
+    compile_bytecode()
+    missed = 0
+    for name in args.parts or PARTS:
+        with TemporaryDirectory() as scratch:
+            for result in PARTS[name](Bench(Path(scratch), args.rivals)):
+                print("ok    " if result.holds else "MISSED", result.words, flush=True)
+                missed += not result.holds
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
