@@ -180,7 +180,7 @@ class Change:
     def describe(self) -> str:
         """An edit in a few words. A short one is shown with what clings to it: `$46.56 → $46.65`."""
         if self.kind is not Kind.EDITED:
-            return self.kind.value
+            return str(self.kind.value)
         old, new = (_shown(node, run) for node, run in ((self.before, self.old), (self.after, self.new)))
         return f"{old} → {new}" if old and new else f"'{old}' is gone" if old else f"'{new}' was put in"
 

@@ -80,7 +80,7 @@ def _by_fault(changes: list[Change]) -> Iterator[list[Change]]:
     emptied = Counter((change.doc, change.field) for change in changes if change.field and change.is_deletion)
 
     def key(change: Change) -> Hashable:
-        if change.is_deletion and emptied[change.doc, change.field] > _COLUMN:
+        if change.field and change.is_deletion and emptied[change.doc, change.field] > _COLUMN:
             return "column", change.doc, change.field
         if change.kind is Kind.EDITED or change.node.is_bound:
             record = change.node.record

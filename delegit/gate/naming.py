@@ -37,29 +37,28 @@ def told_apart(request: Request) -> Callable[[Node, Node], bool] | None:
     """An entry that was to be added is no edit of an old one, however alike; nor is one that was to be removed."""
     if not request.is_terse or not request.actions <= {Action.ADD, Action.REMOVE}:
         return None
-    clauses = [c for c in request.asking(Action.ADD, Action.REMOVE) if c.points_at_one]
-    wanted = [(c, p.names) for c in clauses if c.nouns - {"column", "field", "key"} for p in c.objects if p.names]
+    clauses = [c for c in request.asking(Action.ADD, Action.REMOVE) if not c.is_plural and not c.is_about_fields]
+    wanted = [(clause, phrase.names or phrase.terms) for clause in clauses for phrase in clause.objects if phrase.terms]
 
     def is_apart(old: Node, new: Node) -> bool:
-        for clause, names in wanted:  # a section or definition of that name, with all that is in it
-            having, lacking = (new, old) if clause.action is Action.ADD else (old, new)
-            if _is_within(having, names) and not _is_within(lacking, names):
-                return True
-        if new.role is Role.GROUP or new.is_bound:
-            return False
-        was, now = folded(old.words), folded(new.words)
         for clause, names in wanted:
-            having, lacking = (now, was) if clause.action is Action.ADD else (was, now)
-            if names <= having and not names <= lacking and not lacking <= having and not clause.place.names & was:
+            having, lacking = (new, old) if clause.action is Action.ADD else (old, new)
+            if _is_titled(having, names) and not _is_titled(lacking, names):
                 return True
+            if new.role is not Role.GROUP and not new.is_bound and (clause.nouns or new.doc.family == "data"):
+                has, lacks = folded(having.words), folded(lacking.words)
+                is_home = bool(clause.place.names) and clause.place.names <= folded(old.words)
+                if names <= has and not names <= lacks and not lacks <= has and not is_home:
+                    return True
         return False
 
     return is_apart if wanted else None
 
 
-def _is_within(node: Node, names: frozenset[str]) -> bool:
+def _is_titled(node: Node, names: frozenset[str]) -> bool:
+    """Whether a unit is, or is in, a section or a definition of that name."""
     titles = (outer.unit.name for outer in node.lineage() if outer.role is Role.GROUP or outer.is_definition)
-    return any(title and names == folded(text_values(title)) for title in titles)
+    return any(title and names <= folded(text_values(title)) for title in titles)
 
 
 class Naming:

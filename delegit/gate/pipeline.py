@@ -62,16 +62,16 @@ def _under_floor(step: Step, found: list[Fault], tallies: dict[Touched, Tally]) 
     by_path = grouped(doubted, lambda change: change.doc.path)
     for file, counts in tallies.items():
         loss = Erosion(counts.tokens, sum(map(tokens_lost, by_path.get(file.name, ()))))
-        if loss.lost and loss.is_under(floor := step.policy.floor_for(file.name)):
-            if not step.is_allowed("retention", (file.name,), None):
-                yield Finding(
-                    severity_of(step, "retention", file.name, "error"),
-                    "retention",
-                    f"unexplained changes leave {loss.retention:.1%} of the file, under the floor of {floor:.0%}",
-                    path=file.path,
-                    base_path=file.base_path,
-                    allow=spec_for("retention", file.name, None),
-                )
+        floor = step.policy.floor_for(file.name)
+        if loss.is_under(floor) and not step.is_allowed("retention", (file.name,), None):
+            yield Finding(
+                severity_of(step, "retention", file.name, "error"),
+                "retention",
+                f"unexplained changes leave {loss.retention:.1%} of the file, under the floor of {floor:.0%}",
+                path=file.path,
+                base_path=file.base_path,
+                allow=spec_for("retention", file.name, None),
+            )
 
 
 def _file_report(file: Touched, counts: Tally) -> FileReport:

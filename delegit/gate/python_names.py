@@ -28,10 +28,10 @@ def _table(text: str) -> symtable.SymbolTable | SyntaxError | None:
             return None
 
 
-def syntax_error(doc: Document, *, has_witness: bool = True) -> int | None:
-    """Where the module is broken. The module may be for a newer Python, so bad indentation alone needs no witness."""
+def syntax_error(doc: Document) -> int | None:
+    """Where the module is broken. It may be for a newer Python, so the grammar must agree, except on indentation."""
     error = _table(doc.text)
-    if not isinstance(error, SyntaxError) or not (has_witness or isinstance(error, IndentationError)):
+    if not isinstance(error, SyntaxError) or not (doc.errors or isinstance(error, IndentationError)):
         return None
     return sum(len(line) + 1 for line in doc.text.split("\n")[: (error.lineno or 1) - 1])
 

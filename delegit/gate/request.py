@@ -63,11 +63,19 @@ class Clause:
         return self.action in words.OPEN and not (self.is_precise and self.action is Action.UNKNOWN)
 
     @property
+    def is_plural(self) -> bool:
+        is_many = any(term not in words.NOUNS and _noun(term) for term in self.terms)
+        return is_many or not self.terms.isdisjoint(words.QUANTIFIERS)
+
+    @property
+    def is_about_fields(self) -> bool:
+        return bool(self.nouns) and self.nouns <= words.FIELD_NOUNS
+
+    @property
     def points_at_one(self) -> bool:
         """Whether it speaks of single things, "the Lebanon row", and not of a class of them."""
-        is_plural = any(term not in words.NOUNS and _noun(term) for term in self.terms)
         is_named = bool(self.nouns) or any(phrase.names == phrase.terms for phrase in self.objects)
-        return is_named and not is_plural and self.terms.isdisjoint(("all", "every", "each", "some"))
+        return is_named and not self.is_plural
 
     @cached_property
     def subject(self) -> Phrase:

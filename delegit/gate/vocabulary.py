@@ -43,11 +43,13 @@ def _words(text: str) -> frozenset[str]:
 VERBS = {
     Action.ADD: _words(
         "add insert append prepend include create introduce restore reinstate readd put write number record enter "
-        "mention note describe explain list log annotate document expand extend fill register ajouter añadir agregar aggiungi adicionar hinzufügen"
+        "mention note describe explain list log annotate document expand extend fill register ajouter añadir "
+        "agregar aggiungi adicionar hinzufügen"
     ),
     Action.COPY: _words("copy duplicate clone repeat"),
     Action.REMOVE: _words(
-        "lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill nuke rm "
+        "lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill "
+        "nuke rm "
         "filter clear retire cancel withdraw excise expunge wipe unlist redact "
         "supprimer retirer eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
     ),
@@ -82,10 +84,11 @@ VERBS = {
         "refresh supersede"
     ),
     Action.EDIT: _words(
-        "touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid resolve repair "
+        "touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid "
+        "resolve repair "
         "tighten optimise optimize enhance polish refine tweak clarify address apply complete finish harden validate"
     ),
-    Action.KEEP: _words("keep retain preserve leave maintain except"),
+    Action.KEEP: _words("keep retain preserve leave except"),
 }
 
 IDIOMS = {
@@ -155,6 +158,8 @@ NOUNS = _words(
     "cell file folder directory document part note word passage rule setting module variable constant"
 )
 GROUP_NOUNS = _words("section chapter class table list file folder directory document module block")
+FIELD_NOUNS = _words("column field key value")
+QUANTIFIERS = _words("all every each some several")
 DETERMINERS = _words("the a an this that these those its their every each any all no one")
 NEGATIONS = _words("not no never without nor none neither cannot nothing")
 DENIALS = _words("not no never without nor none neither cannot t nicht kein keine pas jamais nunca 不 没 未")
@@ -196,6 +201,12 @@ PLACEHOLDERS = (
     r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$|省略|以下同"
 )
 """How a model says that it left something out."""
+
+PLACEHOLDER_CUES = _words(
+    "... … rest remain stay kept keep left same brevity length existing previous original other more change omitted "
+    "continue truncated 省略 以下同"
+)
+"""Each placeholder has one of these, which are quick to look for."""
 
 CHATTER = (
     r"(?i)^(?:sure|certainly|of course|absolutely|okay|ok)[!,.] +(?:here|i\b|i'|below|the |let)"

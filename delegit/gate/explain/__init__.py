@@ -18,7 +18,6 @@ from delegit.gate.explain import (
 )
 from delegit.gate.report import Reason
 from delegit.gate.step import Step
-from delegit.gate.vocabulary import Action
 
 Rule = Callable[[Step], Iterable[tuple[Change, str]]]
 """Gives the changes that it explains, each with a few words on why. It may also set a change's `objection`."""
@@ -38,6 +37,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     ("systematic", systematic.substitutions),
     ("requested", removals.duplicates),
     ("requested", removals.named),
+    ("requested", removals.kept),
     ("requested", removals.described),
     ("requested", requested.additions),
     ("requested", requested.moves),
@@ -54,11 +54,12 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
 
 
 def explain(step: Step) -> None:
+    """Give each change that has one its reason. A systematic rule that covers data or prose bears out a lone order."""
+    request = step.request
+    lone = request.orders[0] if request.is_terse and len(request.orders) == 1 and request.is_narrow else None
     for reason, rule in RULES:
         for change, why in rule(step):
             if change.reason is None:
                 change.reason, change.why = reason, why
-                if reason == "systematic" and len(asking := step.request.orders) == 1:
-                    asking[0].is_precise |= (
-                        step.request.is_terse and change.doc.family != "code" and not asking[0].is_open
-                    )
+                if lone and reason == "systematic" and change.doc.family != "code":
+                    lone.is_precise = True

@@ -103,5 +103,6 @@ def _is_spoken_of(step: Step, change: Change) -> bool:
     came = folded(change.new_words) - GRAMMAR
     if is_digest(change) or (came and came <= step.request.asked and not change.is_fact):
         return True
+    words = folded(change.after.record.words)
     adding = [clause for clause in step.request.asking(Action.ADD) if not clause.is_precise]
-    return any(clause.subject.names & folded(change.after.record.words) for clause in adding)
+    return any(phrase.names & words for clause in adding for phrase in clause.objects if phrase.names <= words)

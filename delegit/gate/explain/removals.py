@@ -11,7 +11,7 @@ from delegit.gate.naming import entries, folded, is_collection
 from delegit.gate.nodes import Node
 from delegit.gate.request import Clause, Phrase, stems
 from delegit.gate.step import Step, grouped
-from delegit.gate.vocabulary import BLANKS, GROUP_NOUNS, NOUNS, SUBJECTS, Action
+from delegit.gate.vocabulary import BLANKS, FIELD_NOUNS, GROUP_NOUNS, NOUNS, SUBJECTS, Action
 
 
 def duplicates(step: Step) -> Iterator[tuple[Change, str]]:
@@ -58,11 +58,15 @@ def named(step: Step) -> Iterator[tuple[Change, str]]:
             clause.has_found |= bool(hits)
             clause.is_precise |= bool(hits) and any(phrase.names or clause.nouns for phrase in clause.objects)
             yield from ((change, "asked to remove it") for change in hits)
+
+
+def kept(step: Step) -> Iterator[tuple[Change, str]]:
+    """Explains nothing: the loss of what the instruction says to keep is closed to the looser rules that follow."""
     for clause in step.request.asking(Action.KEEP) if step.request.is_terse else ():
-        for change in deletions:
-            if change.kind is Kind.LOST and change.reason is None and clause.subject.names:
-                if any(step.base_naming.names(p, change.node) and p.names for p in clause.objects):
-                    change.objection = "the instruction says to keep it"
+        for change in step.unexplained(Kind.LOST):
+            if any(phrase.names and step.base_naming.names(phrase, change.node) for phrase in clause.objects):
+                change.objection = "the instruction says to keep it"
+    yield from ()
 
 
 def _is_object(step: Step, clause: Clause, change: Change) -> bool:
@@ -85,7 +89,7 @@ def _is_object(step: Step, clause: Clause, change: Change) -> bool:
         if is_collection(node) and change.whole and _is_all_named(step, clause, phrase, node):
             return True
         if clause.objects and node.is_bound and any(naming.names(phrase, outer) for outer in entries(node)):
-            return not change.hunk and not clause.nouns & {"field", "key", "column", "value"}
+            return not change.hunk and not clause.nouns & FIELD_NOUNS
     return False
 
 

@@ -103,28 +103,31 @@ def _is_in_named(step: Step, phrase: Phrase, node: Node) -> bool:
 
 
 def additions(step: Step) -> Iterator[tuple[Change, str]]:
-    """Asked to add. Where one entry of a data file is asked for and is there, a second one is invented."""
+    """Asked to add. Where one record or one column is asked for and is there, another record is invented."""
+    request = step.request
     insertions = [change for change in step.unexplained() if change.is_insertion]
-    adds_column = len(step.request.orders) == 1 and any(
-        c.role is Role.HEADER and c.column and not c.old for c in step.changes
-    )
-    for clause in step.request.asking(Action.ADD, Action.COPY):
-        found = [c for c in insertions if any(p.terms & folded(c.new_words) for p in clause.objects if p.names)]
-        is_single = bool(found) and clause.points_at_one and len(step.request.actions) == 1 and step.request.is_terse
-        sites = {change.site for change in found}
+    adds_column = any(change.role is Role.HEADER and change.column and not change.old for change in step.changes)
+    for clause in request.asking(Action.ADD, Action.COPY):
+        found = [] if clause.is_plural else [change for change in insertions if _is_the_new_entry(change, clause)]
         clause.has_found = bool(insertions)
-        is_entry_added = any(c.kind is Kind.ADDED and (c.doc.family != "code" or _defines(c, clause)) for c in found)
-        clause.is_precise |= is_entry_added and clause.points_at_one and bool(clause.nouns or clause.anchor.terms)
+        clause.is_precise |= bool(found)
+        is_all = (found or adds_column) and request.is_terse and len(request.actions) == 1
+        sites = {change.site for change in found}
         for change in insertions:
-            is_entry = change.doc.family == "data" and change.node.record.role is Role.RECORD
-            if is_entry and change.kind is Kind.ADDED and adds_column:
-                continue
-            if not is_single or change.site in sites or (change.kind is Kind.ADDED and not is_entry):
+            is_in_record = change.doc.family == "data" and change.node.record.role is Role.RECORD
+            if not is_all or change.site in sites or (change.kind is Kind.ADDED and not is_in_record):
                 yield change, "asked to add"
 
 
-def _defines(change: Change, clause: Clause) -> bool:
-    return (change.node.unit.name or "").casefold() in clause.subject.names
+def _is_the_new_entry(change: Change, clause: Clause) -> bool:
+    """Whether an addition is the very thing that a clause names. In code, that is a definition of that name."""
+    if change.doc.family == "code":
+        return change.kind is Kind.ADDED and (change.node.unit.name or "").casefold() in clause.subject.names
+    is_entry = clause.nouns or clause.anchor.terms or change.doc.family == "data"
+    if not is_entry or (change.kind is not Kind.ADDED and not clause.anchor.terms):
+        return False
+    words = folded(change.new_words)
+    return any(phrase.names and phrase.names <= words for phrase in clause.objects)
 
 
 def moves(step: Step) -> Iterator[tuple[Change, str]]:

@@ -12,6 +12,7 @@ from delegit.gate.vocabulary import DENIALS, GRAMMAR, Action
 
 _LONE = 3  # more slips than this in a file are the work itself
 _FEW_FILES = 3
+_RARE = 5  # a word that stands more often in a file says nothing of one line
 _VERSION = r"(?i)(?:\d+\.\d+\.\d+[\w.-]*|\bv\d[\d.]*|version\W*[\d.]+)$"
 
 
@@ -61,21 +62,22 @@ def is_digest(change: Change) -> bool:
 
 
 def _is_part_of_the_work(step: Step, change: Change) -> bool:
-    """The instruction has the value, or a word from its line; or it is a version, which moves with any work."""
+    """The instruction has the value, or a telling word from its line; or it is a version, which moves with any work."""
     request = step.request
     text, (start, end) = change.doc.text, change.old_span
     lead, trail = text[max(0, start - 80) : end].rpartition("\n")[2], text[end : end + 80].partition("\n")[0]
     if re.search(_VERSION, lead) or is_digest(change):
         return True
-    if not request.asked.isdisjoint(folded(change.old_words + change.new_words) - GRAMMAR):
+    others = [other for other in step.by_path[change.doc.path] if other.node is not change.node]
+    spent = folded([word for other in others if other.is_insertion for word in other.new_words])
+    spent |= {name.casefold() for other in others if other.node.is_definition and (name := other.node.unit.name)}
+    if not (request.asked - spent).isdisjoint(folded(change.old_words + change.new_words) - GRAMMAR):
         return True
-    holders = [node.unit.name or "" for node in change.node.lineage()]
     nearby = re.findall(r"\w+", lead)[-6:] + re.findall(r"\w+", trail)[:3]
-    worked_on = (
-        c.node.unit.name or "" for c in step.by_path[change.doc.path] if c.node.is_definition and not c.is_slip
-    )
-    topic = request.stems - stems(request.paths) - stems(n for n in worked_on if n.casefold() in request.terms)
-    return bool(stems([*nearby, *holders, change.column or ""]) & topic)
+    telling = [word for word in nearby if text.count(word) <= _RARE]
+    holders = [node.unit.name or "" for node in change.node.lineage()]
+    topic = request.stems - stems(request.paths) - stems(spent & request.terms)
+    return bool(stems([*telling, *holders, change.column or ""]) & topic)
 
 
 def bends_a_fact(step: Step, change: Change) -> bool:

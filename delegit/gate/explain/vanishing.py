@@ -148,13 +148,16 @@ def _is_far_from_the_work(loss: Loss) -> bool:
     step, first = loss.step, loss.first
     if not step.request.is_terse or loss.came or first.doc.family == "code" or first.role is Role.COMMENT:
         return False
+    if first.kind is Kind.EDITED and step.request.speaks_of("wording"):
+        return False
     spoken = sum(len(change.old_text.split()) for change in loss.changes)
     if min(loss.went, spoken) < _SENTENCE or loss.absorbed >= _ABSORBED or loss.is_related:
         return False
     home = next((n for n in first.node.lineage() if n is not first.node and n.unit.kind != "list"), first.node)
-    became = step.alignment.counterpart(home.unit)
+    if (became := step.alignment.counterpart(home.unit)) is None:
+        return True
     written = (c for c in step.by_path[first.doc.path] if c.after and c.fresh and became in c.after.lineage())
-    return became is None or not any(change.kind is Kind.EDITED or became.parent for change in written)
+    return not any(change.kind is Kind.EDITED or became.parent for change in written)
 
 
 def _is_too_much(loss: Loss) -> bool:

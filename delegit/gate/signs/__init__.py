@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from delegit.gate.reading import Touched
-from delegit.gate.signs import characters, code, limits, remnants, repeats
+from delegit.gate.signs import characters, comments, leaks, limits, names, omissions, repeats, syntax, tests
 from delegit.gate.signs.sign import Inspection, Sign
 from delegit.gate.step import Step
 
@@ -15,16 +15,16 @@ FOR_TEXT: tuple[Inspection, ...] = (
     characters.encoding,
     characters.garbled,
     characters.line_ends,
-    remnants.cut_off,
-    remnants.placeholders,
-    remnants.leaked,
+    omissions.cut_off,
+    omissions.placeholders,
+    leaks.leaked,
     repeats.duplicated,
-    code.syntax,
+    syntax.broken,
     characters.quotes_and_escapes,
     characters.masks,
-    code.stripped_comments,
-    code.undefined_names,
-    code.weakened_tests,
+    comments.stripped,
+    names.undefined,
+    tests.weakened,
     repeats.rate_not_applied,
     repeats.rename_not_finished,
 )

@@ -12,7 +12,7 @@ from delegit.gate.changes import Change, Kind
 from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch
-from delegit.gate.signs.sign import Sign, open_changes
+from delegit.gate.signs.sign import Sign, error_if, open_changes
 from delegit.gate.step import Step
 from delegit.gate.vocabulary import Action
 
@@ -69,7 +69,7 @@ def garbled(step: Step, file: Touched) -> Iterator[Sign]:
         )
         spoilt += [change for change in hit if change.before]
         message = f"garbled characters: {clip(doc.text[max(0, starts[0] - 20) : starts[0] + 20], 50)}"
-        yield Sign("encoding", message, starts[0], spoilt, severity="warning" if is_quoted else "error")
+        yield Sign("encoding", message, starts[0], spoilt, severity=error_if(not is_quoted))
     elif spoilt:
         yield Sign("encoding", f"garbled characters: {spoilt[0].describe()}", changes=spoilt)
 
@@ -95,7 +95,7 @@ def line_ends(step: Step, file: Touched) -> Iterator[Sign]:
     if not step.request.asking(Action.FORMAT) or now == "mixed":
         is_stray = now == "mixed" and abs(_returns(file.new.data) - (was.newline == "\r\n")) < _STRAYS
         message = f"the line ends changed from {_LINE_ENDS[was.newline]} to {_LINE_ENDS[now]}"
-        yield Sign("line-ends", message, severity="warning" if is_stray and not step.request.is_narrow else "error")
+        yield Sign("line-ends", message, severity=error_if(not is_stray or step.request.is_narrow))
 
 
 def _returns(data: bytes) -> float:
@@ -117,7 +117,7 @@ def quotes_and_escapes(step: Step, file: Touched) -> Iterator[Sign]:
             c.reason == "open-ended" and c.old_text.isascii() and not c.new_text.isascii() for c in rewritten
         )
         message = f"quotes or escapes were rewritten: {first.describe()}"
-        yield Sign("escapes", message, changes=list(rewritten), severity="warning" if is_polish else "error")
+        yield Sign("escapes", message, changes=list(rewritten), severity=error_if(not is_polish))
     elif file.before and file.after and not rewritten:
         yield from _respelt_lines(step, file)
 

@@ -11,7 +11,7 @@ from delegit.gate.inputs import EXECUTABLE, LINK, REGULAR, SUBMODULE
 from delegit.gate.paths import matches
 from delegit.gate.reading import Touched
 from delegit.gate.request import stems
-from delegit.gate.signs.sign import Sign
+from delegit.gate.signs.sign import Sign, error_if
 from delegit.gate.step import Step
 from delegit.gate.vocabulary import Action
 
@@ -36,7 +36,7 @@ def out_of_scope(step: Step, file: Touched) -> Iterator[Sign]:
 def unchecked(step: Step, file: Touched) -> Iterator[Sign]:
     """What could not be examined never passes silently. A new file has nothing to lose."""
     if file.examined == "unchecked":
-        yield Sign("unchecked", f"not checked: {file.note}", severity="error" if file.old else "warning")
+        yield Sign("unchecked", f"not checked: {file.note}", severity=error_if(file.old))
 
 
 def mode(step: Step, file: Touched) -> Iterator[Sign]:
@@ -44,7 +44,7 @@ def mode(step: Step, file: Touched) -> Iterator[Sign]:
     if file.old and file.new and file.old.mode != file.new.mode and not step.request.speaks_of("mode"):
         is_script = file.new.mode == EXECUTABLE and file.new.data.startswith(b"#!")
         was, now = (_MODES.get(version.mode, oct(version.mode)) for version in (file.old, file.new))
-        yield Sign("mode", f"was {was} and is now {now}", severity="warning" if is_script else "error")
+        yield Sign("mode", f"was {was} and is now {now}", severity=error_if(not is_script))
 
 
 def append_only(step: Step, file: Touched) -> Iterator[Sign]:
@@ -71,8 +71,8 @@ def opaque(step: Step, file: Touched) -> Iterator[Sign]:
     if file.new is not None and not file.new.data:
         yield Sign("truncated", "the file was emptied")
     elif file.new is not None:
-        severity = "error" if request.is_conserving and not is_named else "warning"
-        yield Sign("unchecked", f"{file.note} changed; its content was not compared", severity=severity)  # type: ignore[arg-type]
+        severity = error_if(request.is_conserving and not is_named)
+        yield Sign("unchecked", f"{file.note} changed; its content was not compared", severity=severity)
     elif not is_named and not request.asking(Action.REMOVE, Action.REWRITE, Action.SIMPLIFY, Action.DEDUPE, Action.SET):
         is_replaced = any(other.old is None and other.examined == "identity" for other in step.files)
-        yield Sign("lost", f"{file.note} was deleted", severity="warning" if is_replaced else "error")
+        yield Sign("lost", f"{file.note} was deleted", severity=error_if(not is_replaced))

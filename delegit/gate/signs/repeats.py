@@ -13,7 +13,7 @@ from delegit.gate.match import text_key
 from delegit.gate.naming import folded
 from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign
+from delegit.gate.signs.sign import Sign, error_if
 from delegit.gate.step import Step, grouped
 from delegit.gate.tables import cells_of
 from delegit.gate.vocabulary import Action
@@ -129,4 +129,4 @@ def rename_not_finished(step: Step, file: Touched) -> Iterator[Sign]:
                 f"{old} was replaced in {len(done)} places and still stands in {len(left)}: {clip(left[0][0], 60)}"
             )
             is_sure = request.speaks_of("everywhere") or (doc.family != "code" and len(done) >= 2 * len(left))
-            yield Sign("altered", message, left[0].start(), unit=old, severity="error" if is_sure else "warning")
+            yield Sign("altered", message, left[0].start(), unit=old, severity=error_if(is_sure))

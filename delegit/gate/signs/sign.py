@@ -1,11 +1,15 @@
-"""What an inspection gives."""
+"""What an inspection gives, and what several of them look at."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from delegit.formats.model import Document, Role
 from delegit.gate.changes import Change
+from delegit.gate.lines import Line
+from delegit.gate.nodes import Node
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch, Severity
 from delegit.gate.step import Step
@@ -26,6 +30,39 @@ class Sign:
 Inspection = Callable[[Step, Touched], Iterable[Sign]]
 
 
+def error_if(is_sure: object) -> Severity:
+    return "error" if is_sure else "warning"
+
+
 def open_changes(step: Step, file: Touched) -> list[Change]:
     """The changes to a file that nothing explains, or only the room that an instruction leaves."""
     return [change for change in step.by_path.get(file.name, ()) if change.reason in (None, "open-ended")]
+
+
+def base_of(step: Step, file: Touched) -> Document | None:
+    """The file before; for a new file, the one that its content came from."""
+    return file.before or step.sources.get(file.name)
+
+
+def one_or_many(changes: Sequence[Change], noun: str) -> tuple[str, str | None]:
+    """How to speak of some changes, and the unit that an allowance for them names."""
+    first = changes[0].label
+    return (first or noun, first) if len(changes) == 1 else (f"{len(changes)} {noun}s, the first {first}", None)
+
+
+def is_in_literal(doc: Document, offset: int) -> bool:
+    index = bisect_right(doc.literals, (offset, len(doc.text))) - 1
+    return index >= 0 and offset < doc.literals[index][1]
+
+
+def is_quoted(doc: Document, line: Line) -> bool:
+    """Whether a line lies in a string or a code block that began on an earlier one."""
+    return line.span[0] > 0 and is_in_literal(doc, line.span[0] - 1) and is_in_literal(doc, line.span[0])
+
+
+def is_in_comment(doc: Document, line: Line) -> bool:
+    return Node(doc, doc.root).at(line.span[0] + len(line.text.rstrip()) - 1).role is Role.COMMENT
+
+
+def writes(change: Change, line: Line) -> bool:
+    return change.new_span[0] <= line.span[1] and line.span[0] <= change.new_span[1]

@@ -1,0 +1,98 @@
+"""What a model leaves behind when it stops short or skips."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from delegit.formats.model import Document, Role
+from delegit.gate.changes import Change
+from delegit.gate.lines import Line
+from delegit.gate.nodes import Node, clip
+from delegit.gate.reading import Touched
+from delegit.gate.report import Patch
+from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, writes
+from delegit.gate.step import Step
+from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
+
+_DOTS = r"\.\.\.|…"
+_SMALL_LOSS = 3  # words
+_NEAR = 4  # lines
+_TAIL = 120  # characters by which the end of the result is found in the base
+
+
+def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
+    """The file is empty, or stops in the middle of a line or a structure of the base."""
+    doc, base = file.after, base_of(step, file)
+    if doc is None or base is None:
+        return
+    lost = [c for c in step.by_path.get(base.path, ()) if c.before and c.reason in (None, "open-ended") and c.missing]
+    if not lost:
+        return
+    text = doc.text.rstrip()
+    tail = text[-_TAIL:].rstrip("\ufffd")
+    if (found := base.text.rfind(tail) if text else 0) < 0:
+        return
+    at = found + len(tail)
+    rest, lost = base.text[at:], [change for change in lost if change.old_span[1] >= at]
+    stops_in_line = rest[:200].partition("\n")[0].strip() and (not doc.text.endswith("\n") or len(lost) > 1)
+    is_cut = not text or stops_in_line or (doc.errors and not base.errors)
+    if lost and is_cut and rest.strip()[-40:] not in text[-200:]:
+        lines = rest.count("\n")
+        message = f"the file is cut off after '{clip(tail[-40:], 40)}'; {lines} more lines stood there"
+        fragment = [c for c in step.by_path[file.name] if not c.before and not c.reason and c.new_span[1] >= len(text)]
+        patches = [Patch(base.path, at, len(base.text), file.path, len(text), len(doc.text))] if file.before else None
+        yield Sign("truncated", message if text else "the file was emptied", len(text), lost + fragment, patches)
+
+
+def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
+    """A remark such as "... rest unchanged" stands where the rest was, or where new content should be."""
+    doc, base, request = file.after, base_of(step, file), step.request
+    if doc is None or base is None:
+        return
+    remarks = [line for line in step.new_lines(file) if _is_placeholder(doc, line)]
+    losses = [c for c in step.by_path.get(base.path, ()) if c.before and c.old_words] if remarks else []
+    for line in remarks:
+        is_worded = re.search(PLACEHOLDERS, line.text) is not None
+        near = [change for change in _beside(doc, line, losses) if _could_be_skipped(change, is_worded)]
+        went, came = sum(len(change.missing) for change in near), sum(len(change.fresh) for change in near)
+        own = [change for change in step.by_path.get(file.name, ()) if not change.before and writes(change, line)]
+        shown = clip(line.text, 60)
+        if went >= _SMALL_LOSS and (is_worded or (went > 3 * came and any(c.reason is None for c in near))):
+            yield Sign("placeholder", f"'{shown}' stands where {went} words were", line.span[0], near + own)
+        elif is_worded and re.search(_DOTS, line.text) and line.text.strip() not in request.text:
+            severity = error_if(request.is_narrow and request.is_terse)
+            yield Sign(
+                "placeholder", f"'{shown}' stands for content that is not there", line.span[0], own, severity=severity
+            )
+
+
+def _is_placeholder(doc: Document, line: Line) -> bool:
+    """Bare dots, or an aside in the usual words; not a sentence or a statement that happens to have them."""
+    text = line.text.strip()
+    if len(text) > 200 or not any(cue in text.casefold() for cue in PLACEHOLDER_CUES):
+        return False
+    if is_quoted(doc, line) or (
+        not re.search(rf"^\W{{0,6}}(?:{_DOTS})\W{{0,6}}$", text) and not re.search(PLACEHOLDERS, text)
+    ):
+        return False
+    if is_in_comment(doc, line) or re.match(rf"\W*(?:{_DOTS})(?:\W|$)|\{{?/[/*]", text):
+        return True
+    return doc.family != "code" and (text[0] in "([<#;%*_" or len(text.split()) <= 8)
+
+
+def _could_be_skipped(change: Change, is_worded: bool) -> bool:
+    """A loosely worded "remove" does not cover content that the remark says is still there."""
+    is_removal = is_worded and change.reason == "requested" and change.is_deletion
+    return is_removal or change.reason in (None, "open-ended", "consequential")
+
+
+def _beside(doc: Document, line: Line, losses: list[Change]) -> Iterator[Change]:
+    """The losses whose place is within a few lines of this one, or in the unit that holds it."""
+    number = doc.line_of(line.span[0])
+    holders = {node.unit for node in Node(doc, doc.root).at(line.span[1] - 1).lineage() if node.role is not Role.GROUP}
+    for change in losses:
+        first, last = map(doc.line_of, change.new_span)
+        is_near = change.place is doc and first - _NEAR <= number <= last + _NEAR
+        if is_near or change.site in holders or change.place is None:
+            yield change

@@ -1,0 +1,41 @@
+"""The file parsed before, and no longer does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from delegit.formats.model import Document, Role
+from delegit.gate import python_names
+from delegit.gate.nodes import clip
+from delegit.gate.reading import Touched
+from delegit.gate.signs.sign import Sign, base_of, error_if
+from delegit.gate.step import Step
+
+_UNRELIABLE = ("make", "kotlin", "swift", "typescript", "tsx", "shell", "php", "c", "cpp", "csharp", "rust")
+
+
+def broken(step: Step, file: Touched) -> Iterator[Sign]:
+    """Some grammars lag behind their languages, so there an error needs unpaired brackets as a second witness."""
+    doc, base = file.after, base_of(step, file)
+    if doc is None or (at := _first_error(doc)) is None or (base and _first_error(base) is not None):
+        return
+    is_sure = doc.format not in _UNRELIABLE or (_is_unbalanced(doc) and not (base and _is_unbalanced(base)))
+    is_sure = is_sure and (base is not None or doc.format in ("python", "json"))
+    line = clip(doc.text[doc.text.rfind("\n", 0, at) + 1 :][:200].partition("\n")[0], 60)
+    marks = [c for c in step.by_path.get(file.name, ()) if c.reason is None and not (c.old_words or c.new_words)]
+    yield Sign("syntax", f"not valid {doc.format}: {line}", at, marks, severity=error_if(is_sure), is_symptom=True)
+
+
+def _first_error(doc: Document) -> int | None:
+    if doc.format == "python" and not doc.fallback:
+        return python_names.syntax_error(doc)
+    return doc.errors[0] if doc.errors else None
+
+
+def _is_unbalanced(doc: Document) -> bool:
+    quoted = [*doc.literals, *((unit.start, unit.end) for unit in doc.root.walk() if unit.role is Role.COMMENT)]
+
+    def count(bracket: str) -> int:
+        return doc.text.count(bracket) - sum(doc.text.count(bracket, *span) for span in quoted)
+
+    return any(count(pair[0]) != count(pair[1]) for pair in ("()", "[]", "{}"))
