@@ -98,11 +98,16 @@ class Follower:
         """Earlier mends go through the resolution with its own, which orders them and excuses their undoing."""
         (before, after, report), policy = comparison, self.policy(merge)
         earlier: list[Mend] = []
+        offered: set[int] = set()
         for parent, theirs in zip(merge.parents, brought, strict=True):
             paths = before.keys() & theirs.keys()
             files = {path: replace(before[path], data=self.repo.read(parent, path) or b"") for path in paths}
             step = Step(merge.id, files, {path: before[path] for path in paths}, policy)
-            earlier += advance(step, [mend for path in paths for mend in theirs[path]])
+            given = [mend for path in paths for mend in theirs[path]]
+            offered.update(id(mend.finding) for mend in given)
+            earlier += advance(step, given)
+        healed = offered - {id(mend.finding) for mend in earlier}  # by another side; if it is back, the merge did that
+        state = _with({}, (mend for mend in _all(state) if id(mend.finding) not in healed))
         mends = advance(Step(merge.id, before, after, policy, damage_in(report)), earlier)
         due = {id(mend.finding) for mend in _all(state)}
         mends = [mend for mend in mends if mend.origin == merge.id or id(mend.finding) in due]

@@ -42,7 +42,9 @@ class Arrivals:
     @cached_property
     def _by_word(self) -> dict[str, list[Node]]:
         index: dict[str, list[Node]] = {}
-        for node in self._units:
+        # A record that comes back just as a similar one goes looks like an edit of that one.
+        edited = [c.after.record for c in self._step.changes if c.before and c.after and c.doc.family == "data"]
+        for node in dict.fromkeys([*self._units, *(node for node in edited if node.role is Role.RECORD)]):
             for word in set(node.words) or ("",):
                 index.setdefault(word, []).append(node)
         return index

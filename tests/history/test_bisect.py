@@ -37,6 +37,14 @@ def test_lost_restored_and_lost_again(repo, good):
     assert culprits(repo, good, first) == [first]
 
 
+def test_a_row_that_comes_back_as_a_similar_one_goes_is_back(repo, good):
+    save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]])
+    twin = [*swapped(START, "rope,deck,2025-09-01", "cord,deck,2025-09-02"), NEW[0]]
+    save(repo, "Add the cord row", twin)
+    save(repo, "Update the stock\n\nDelegit-Allow: stock.csv", [*START, NEW[0]])
+    assert culprits(repo, good) == []
+
+
 def test_correcting_a_wrong_value_is_not_damage(repo, good):
     save(repo, "Add the lantern row", [*swapped(START, "88.75", "88.57"), NEW[0]])
     save(repo, "Add the shackle row", [*START, *NEW[:2]])
@@ -154,6 +162,12 @@ class TestMerges:
     def test_a_resolution_that_mends_incoming_damage_is_clean(self, repo, good):
         self.merge(repo, [NEW[0], *START], [*swapped(START, "7.85", "7.58"), NEW[1]], [NEW[0], *START, NEW[1]])
         assert culprits(repo, good) == []
+
+    def test_a_resolution_that_drops_the_other_sides_repair_is_the_only_culprit(self, repo, good):
+        rows = [*without(START, "rope"), NEW[2]]
+        save(repo, "Add the bearing row", rows)
+        _, merge = self.merge(repo, [NEW[0], *rows], [*START, NEW[2]], [NEW[0], *rows], "Update the stock")
+        assert culprits(repo, good) == [merge]
 
     def test_a_file_renamed_on_one_side_and_edited_on_the_other(self, repo, good):
         repo.git("switch", "-c", "side")
