@@ -20,6 +20,14 @@ def check_units(count: int) -> None:
         raise Unreadable(f"more than {MAX_UNITS:,} units")
 
 
+def has_long_line(text: str) -> bool:
+    start = 0
+    while len(text) - start > MAX_LINE:
+        if not (start := text.rfind("\n", start, start + MAX_LINE + 1) + 1):
+            return True
+    return False
+
+
 def note_error(errors: list[int], offset: int) -> None:
     """Record a syntax error that the reader can read past, unless there are too many."""
     errors.append(offset)

@@ -121,7 +121,6 @@ class Document:
     decimal_comma: bool = False
     fallback: str | None = None  # why the generic reader stood in for the format's own
     extracted: bool = False  # the text is a rendition of a binary file, so it cannot be written back
-    token_count: int | None = None  # kept by `tokens.total`
 
     @cached_property
     def _line_starts(self) -> list[int]:

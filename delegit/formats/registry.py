@@ -77,7 +77,7 @@ def _parse(entry: Format, text: str, base: str | None, record: str | None) -> Pa
         raise Unreadable(f"more than {limits.MAX_CHARACTERS:,} characters")
     if text.count("\n") > limits.MAX_UNITS:
         raise Unreadable(f"more than {limits.MAX_UNITS:,} lines")
-    if entry.line_based and len(text) > limits.MAX_LINE and max(map(len, text.split("\n"))) > limits.MAX_LINE:
+    if entry.line_based and limits.has_long_line(text):
         raise Unreadable(f"a line of more than {limits.MAX_LINE:,} characters")
     if not entry.reader:
         return _generic(entry, text, base)

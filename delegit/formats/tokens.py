@@ -61,7 +61,8 @@ def _value(written: str, decimal_comma: bool) -> str:
 def tokens(doc: Document, spans: Iterable[Span]) -> list[Token]:
     """The tokens in some spans of a document, with their places."""
     find, content, comma = _pattern_for(doc).finditer, doc.content, doc.decimal_comma
-    return [Token(_value(m[0], comma), *m.span()) for start, end in spans for m in find(content, start, end)]
+    found = (m for start, end in spans if not content[start:end].isspace() for m in find(content, start, end))
+    return [Token(m[0] if m[0].isalpha() else _value(m[0], comma), *m.span()) for m in found]
 
 
 def values(doc: Document, start: int, end: int) -> list[str]:
@@ -72,27 +73,14 @@ def values(doc: Document, start: int, end: int) -> list[str]:
 
 
 def count(doc: Document, start: int, end: int) -> int:
-    """How many tokens a span holds."""
-    return count_in(doc, [(start, end)])
-
-
-def count_in(doc: Document, spans: Iterable[Span]) -> int:
-    """How many tokens some spans hold. Words of one shape, such as 2024-03-05 and 1999-07-08, are cut only once."""
+    """How many tokens a span holds. Words of one shape, such as 2024-03-05 and 1999-07-08, are cut only once."""
     shapes: Counter[bytes] = Counter()
-    for start, end in spans:
-        while start < end:
-            stop = gap.start() if (gap := _SPACE.search(doc.content, start + _BATCH, end)) else end
-            shapes.update(doc.content[start:stop].encode(errors="surrogatepass").translate(_SHAPE).split())
-            start = stop
+    while start < end:
+        stop = gap.start() if (gap := _SPACE.search(doc.content, start + _BATCH, end)) else end
+        shapes.update(doc.content[start:stop].encode(errors="surrogatepass").translate(_SHAPE).split())
+        start = stop
     cut = _pattern_for(doc).subn
     return sum(times * cut("", shape.decode(errors="surrogatepass"))[1] for shape, times in shapes.items())
-
-
-def total(doc: Document) -> int:
-    """How many tokens a document holds."""
-    if doc.token_count is None:
-        doc.token_count = count(doc, 0, len(doc.content))
-    return doc.token_count
 
 
 def text_values(text: str) -> list[str]:

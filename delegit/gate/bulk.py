@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from delegit.formats import tokens
 from delegit.formats.model import Document, Unit
 
 MAX_UNITS = 250_000  # that differ in one file, counted in both versions
 MAX_TOKENS = 4_000_000  # in the own text of those units
+_CLASSES = bytes(ord("a" if c.isalnum() else " " if c.isspace() else ".") for c in map(chr, range(256)))
 
 Versions = tuple[Document | None, Document | None]
 
@@ -24,10 +24,13 @@ def too_changed(files: Sequence[Versions]) -> dict[int, str]:
 
 
 def _is_large(docs: list[Document]) -> bool:
-    if sum(doc.unit_count for doc in docs) > MAX_UNITS:
-        return True
-    could_be = sum(len(doc.content) for doc in docs) > MAX_TOKENS
-    return could_be and sum(map(tokens.total, docs)) > MAX_TOKENS
+    return sum(doc.unit_count for doc in docs) > MAX_UNITS or sum(_tokens(doc.content) for doc in docs) > MAX_TOKENS
+
+
+def _tokens(text: str) -> int:
+    """Quick, and at least the true number: every character counts that is no ASCII letter, digit or space."""
+    classes = text.encode("ascii", "replace").translate(_CLASSES)
+    return classes.count(b".") + classes.replace(b".", b" ").count(b" a") + 1
 
 
 def _census(docs: Iterable[Document | None]) -> Counter[int]:
@@ -45,8 +48,8 @@ def _excess(versions: Versions, others: tuple[Counter[int], Counter[int]]) -> st
             differing = list(_differing(doc, other))
             if (units := units + len(differing)) > MAX_UNITS:
                 return f"more than {MAX_UNITS:,} of its units differ"
-            own = (span for unit in differing for span in unit.own_spans())
-            if (size := size + tokens.count_in(doc, own)) > MAX_TOKENS:
+            own = " ".join(doc.content[start:end] for unit in differing for start, end in unit.own_spans())
+            if (size := size + _tokens(own)) > MAX_TOKENS:
                 return f"the units that differ hold more than {MAX_TOKENS:,} tokens"
     return None
 

@@ -31,19 +31,18 @@ def differences(alignment: Alignment) -> list[Change]:
 
 def _unmatched_children(alignment: Alignment, parent: Node, home: Node | None, *, is_base: bool) -> Iterator[Change]:
     """`home` is the parent's counterpart in the result. A lost child belongs after its last surviving neighbour."""
-    partner, children = alignment.partner, parent.unit.children
-    left = [index for index, unit in enumerate(children) if unit not in partner]
+    children = parent.unit.children
     site, at = (home or parent).unit, 0
     place: Document | None = None
-    for n, index in enumerate(left):
-        if n == 0 or left[n - 1] < index - 1:
-            if index:
-                neighbour = alignment.counterpart(children[index - 1]) if is_base else parent.child(children[index - 1])
-                assert neighbour is not None
-                site, place, at = neighbour.unit, neighbour.doc, neighbour.unit.end
-            elif home is not None:
-                place, at = home.doc, home.unit.children[0].start if home.unit.children else _inner_start(parent, home)
-        yield from _unmatched(alignment, parent.child(children[index]), site, place, at, is_base=is_base)
+    for run in alignment.unmatched_runs(parent.unit):
+        if run[0]:
+            neighbour = alignment.counterpart(children[run[0] - 1]) if is_base else parent.child(children[run[0] - 1])
+            assert neighbour is not None
+            site, place, at = neighbour.unit, neighbour.doc, neighbour.unit.end
+        elif home is not None:
+            place, at = home.doc, home.unit.children[0].start if home.unit.children else _inner_start(parent, home)
+        for index in run:
+            yield from _unmatched(alignment, parent.child(children[index]), site, place, at, is_base=is_base)
 
 
 def _inner_start(old: Node, new: Node) -> int:
@@ -76,16 +75,14 @@ def _reordered(alignment: Alignment, old: Node, new: Node) -> Iterator[Change]:
     if not old.unit.children:
         return
     partner, parent = alignment.partner, alignment.parent
-    stayed, strayed = [], []
-    for unit in old.unit.children:
-        if (other := partner.get(unit)) is not None:
-            home = parent.get(other)
-            if home is new:
-                stayed.append(unit)
-            elif home is not None and home.unit in partner and _is_a_move(alignment, old.child(unit), home):
-                strayed.append(unit)
+    strayed = []
+    for unit in (old.unit.children[index] for index in alignment.unsettled(old.unit)):
+        home = parent.get(partner[unit]) if unit in partner else None
+        if home and home is not new and home.unit in partner and _is_a_move(alignment, old.child(unit), home):
+            strayed.append(unit)
     if old.doc.ordered and old.doc.format == new.doc.format:
-        stayed = [unit for unit in stayed if _order_counts(old.doc, unit)]
+        ordered = (unit for unit in old.unit.children if unit in partner and _order_counts(old.doc, unit))
+        stayed = [unit for unit in ordered if parent.get(partner[unit]) is new]
         in_order = set(longest_rising([partner[unit].start for unit in stayed]))
         strayed += [unit for index, unit in enumerate(stayed) if index not in in_order]
     moved, at = set(strayed), new.unit.children[0].start if new.unit.children else new.unit.end

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse, repeat
+from functools import cache
+from itertools import repeat
 from posixpath import basename, splitext
 
 from delegit.formats.model import Document, Role, Unit
@@ -29,6 +30,21 @@ class Alignment:
     pairs: list[tuple[Node, Node]] = field(default_factory=list)  # matched, and not the same
     partner: dict[Unit, Unit] = field(default_factory=dict)  # in both directions
     parent: dict[Unit, Node] = field(default_factory=dict)  # of each matched unit but the roots
+    leftovers: dict[Unit, list[int]] = field(default_factory=dict)  # what `unsettled` knows
+
+    def unsettled(self, parent: Unit) -> Sequence[int]:
+        """The indexes of a unit's children, but for those known to stand unchanged in its counterpart."""
+        return self.leftovers.get(parent, range(len(parent.children)))
+
+    def unmatched_runs(self, parent: Unit) -> list[list[int]]:
+        """The indexes of a unit's unmatched children, in runs of neighbours."""
+        runs: list[list[int]] = []
+        for index in self.unsettled(parent):
+            if parent.children[index] not in self.partner:
+                if not runs or runs[-1][-1] < index - 1:
+                    runs.append([])
+                runs[-1].append(index)
+        return runs
 
     def counterpart(self, unit: Unit) -> Node | None:
         """What a matched unit became, or was."""
@@ -84,6 +100,7 @@ class _Matcher:
         self.apart: Veto = lambda old, new: new.unit in self.copies or apart(old, new)
         self.partner = alignment.partner
         self.old_pool, self.new_pool = list(alignment.old_roots), list(alignment.new_roots)
+        self.text_key = cache(lambda node: text_key(node.doc, node.unit))
         self.opened = 0  # pairs whose children have been matched with each other
         self.placed = 0  # pairs whose leftover children have been matched by place
 
@@ -168,7 +185,7 @@ class _Matcher:
         """Match units that turn up unchanged under another parent, and give back the others."""
         if not old or not new:
             return old, new
-        was, now = (_by_key(side, lambda node: text_key(node.doc, node.unit)) for side in (old, new))
+        was, now = (_by_key(side, self.text_key) for side in (old, new))
         covered: set[Unit] = set()
         for key, nodes in was.items():
             if key and (others := now.get(key)) and (not only_unique or len(nodes) == 1 == len(others)):
@@ -228,8 +245,13 @@ class _Matcher:
         for units, others, parent in ((kept, became, old), (became, kept, new)):
             self.partner.update(zip(units, others, strict=True))
             self.result.parent.update(zip(units, repeat(parent)))
-        is_matched = self.partner.__contains__
-        return list(filterfalse(is_matched, was)), list(filterfalse(is_matched, now))
+        return self._leftovers(old, was, same.keys()), self._leftovers(new, now, same.values())
+
+    def _leftovers(self, parent: Node, free: list[Unit], matched: Iterable[int]) -> list[Unit]:
+        left = sorted(set(range(len(free))).difference(matched))
+        if len(free) == len(parent.unit.children):
+            self.result.leftovers[parent.unit] = left
+        return [free[index] for index in left]
 
     def _pair_named(self, old: Node, new: Node, was: list[Unit], now: list[Unit]) -> None:
         """Pair children by a name that no sibling shares. A lone table or header needs none."""
@@ -258,18 +280,10 @@ class _Matcher:
                 )
 
     def _leftover_runs(self, parent: Node) -> Iterator[tuple[Unit | None, list[Node]]]:
-        anchor: Unit | None = None
-        run: list[Node] = []
-        for unit in parent.unit.children:
-            if unit not in self.partner:
-                run.append(parent.child(unit))
-                continue
-            if run:
-                yield anchor, run
-                run = []
-            anchor = unit
-        if run:
-            yield anchor, run
+        """Each run of unmatched children, with the matched one before it."""
+        children = parent.unit.children
+        for run in self.result.unmatched_runs(parent.unit):
+            yield children[run[0] - 1] if run[0] else None, [parent.child(children[index]) for index in run]
 
 
 def _could_replace(old: Node, new: Node) -> bool:

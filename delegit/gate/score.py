@@ -43,7 +43,7 @@ def _share(lost: int, total: int) -> float:
 
 
 def tally(doc: Document, changes: Iterable[Change]) -> Tally:
-    result = Tally(doc.unit_count, tokens.total(doc))
+    result = Tally(doc.unit_count, tokens.count(doc, 0, len(doc.text)))
     for change in changes:
         size = tokens_lost(change) if change.before and change.before.doc is doc else 0
         units = 0

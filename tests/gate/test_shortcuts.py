@@ -30,4 +30,4 @@ def test_counting_tokens_agrees_with_cutting_them(path, monkeypatch):
     monkeypatch.setattr(tokens, "_BATCH", 7)
     text = "".join(Random(0).choices([*"0019eEax_ ,,..-+:\né日\u00a0", "000"], k=20_000))
     doc = read(path, text.encode())
-    assert tokens.total(doc) == len(tokens.tokens(doc, [(0, len(doc.text))]))
+    assert tokens.count(doc, 0, len(doc.text)) == len(tokens.tokens(doc, [(0, len(doc.text))]))

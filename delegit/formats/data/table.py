@@ -139,8 +139,9 @@ def _cells(text: str, separator: str, row: Unit) -> list[Span]:
     line = text[row.start : row.end]
     if '"' not in line:
         for cell in line.split(separator):
-            spans.append((at, at + len(cell)) if cell == cell.strip() else trim(text, at, at + len(cell)))
-            at += len(cell) + 1
+            end = at + len(cell)
+            spans.append((at, end) if cell == cell.strip() else trim(text, at, end))
+            at = end + 1
         return spans
     cell_at = re.compile(rf" ?{_quoted(separator)} *|[^{separator}]*").match
     while at <= row.end and (match := cell_at(text, at, row.end)):
