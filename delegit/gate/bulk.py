@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from delegit.formats.model import Document, Unit
 
 MAX_UNITS = 250_000  # that differ in one file, counted in both versions
-MAX_TOKENS = 4_000_000  # in the own text of those units
+MAX_TOKENS = 2_000_000  # in the own text of those units
 _CLASSES = bytes(ord("a" if c.isalnum() else " " if c.isspace() else ".") for c in map(chr, range(256)))
 
 Versions = tuple[Document | None, Document | None]
@@ -24,13 +24,15 @@ def too_changed(files: Sequence[Versions]) -> dict[int, str]:
 
 
 def _is_large(docs: list[Document]) -> bool:
-    return sum(doc.unit_count for doc in docs) > MAX_UNITS or sum(_tokens(doc.content) for doc in docs) > MAX_TOKENS
+    units, tokens = sum(doc.unit_count for doc in docs), sum(_tokens(doc, doc.content) for doc in docs)
+    return units > MAX_UNITS or tokens > MAX_TOKENS
 
 
-def _tokens(text: str) -> int:
-    """Quick, and at least the true number: every character counts that is no ASCII letter, digit or space."""
+def _tokens(doc: Document, text: str) -> int:
+    """A quick, high estimate. Those of a table count half, since only the cells that differ are cut into tokens."""
     classes = text.encode("ascii", "replace").translate(_CLASSES)
-    return classes.count(b".") + classes.replace(b".", b" ").count(b" a") + 1
+    marks, words = classes.count(b"."), classes.replace(b".", b" ").count(b" a")
+    return (marks + words) // (2 if doc.format == "csv" else 1)
 
 
 def _census(docs: Iterable[Document | None]) -> Counter[int]:
@@ -49,7 +51,7 @@ def _excess(versions: Versions, others: tuple[Counter[int], Counter[int]]) -> st
             if (units := units + len(differing)) > MAX_UNITS:
                 return f"more than {MAX_UNITS:,} of its units differ"
             own = " ".join(doc.content[start:end] for unit in differing for start, end in unit.own_spans())
-            if (size := size + _tokens(own)) > MAX_TOKENS:
+            if (size := size + _tokens(doc, own)) > MAX_TOKENS:
                 return f"the units that differ hold more than {MAX_TOKENS:,} tokens"
     return None
 

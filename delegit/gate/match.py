@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
 from posixpath import basename, splitext
@@ -21,16 +20,16 @@ _HUGE = 200_000  # characters
 _IN_PLACE = 0.2  # how alike two units must be where one stands in the other's place
 
 
-@dataclass
 class Alignment:
     """Which unit became which. A unit that is matched and in no pair is unchanged, with all below it."""
 
-    old_roots: list[Node]
-    new_roots: list[Node]
-    pairs: list[tuple[Node, Node]] = field(default_factory=list)  # matched, and not the same
-    partner: dict[Unit, Unit] = field(default_factory=dict)  # in both directions
-    parent: dict[Unit, Node] = field(default_factory=dict)  # of each matched unit but the roots
-    leftovers: dict[Unit, list[int]] = field(default_factory=dict)  # what `unsettled` knows
+    def __init__(self, old_roots: list[Node], new_roots: list[Node]) -> None:
+        self.old_roots, self.new_roots = old_roots, new_roots
+        self.pairs: list[tuple[Node, Node]] = []  # matched, and not the same
+        self.partner: dict[Unit, Unit] = {}  # in both directions
+        self.parent: dict[Unit, Node] = {}  # of each matched unit but the roots
+        self.leftovers: dict[Unit, list[int]] = {}  # what `unsettled` knows
+        self._roots = {root.unit: root for root in (*old_roots, *new_roots)}
 
     def unsettled(self, parent: Unit) -> Sequence[int]:
         """The indexes of a unit's children, but for those known to stand unchanged in its counterpart."""
@@ -53,9 +52,6 @@ class Alignment:
         if other in self.parent:
             return self.parent[other].child(other)
         return self._roots[other]
-
-    def __post_init__(self) -> None:
-        self._roots = {root.unit: root for root in (*self.old_roots, *self.new_roots)}
 
     def counterparts(self) -> dict[Unit, tuple[Document, Unit]]:
         """For every base unit that survives, at any depth, the document and unit that it became."""
