@@ -1,0 +1,219 @@
+"""What `.delegit.toml` and allowances change."""
+
+import pytest
+
+from delegit.errors import DelegitError
+from delegit.gate import File, Intent, Policy
+from tests.gate.cases import (
+    Case,
+    Fault,
+    altered,
+    append,
+    drop_block,
+    drop_line,
+    each,
+    edited,
+    judge,
+    kinds,
+    lost,
+    put,
+    rename,
+    sort_lines,
+    sub,
+    swap,
+)
+from tests.gate.documents import (
+    GUIDE,
+    HIVES,
+    LOOMS,
+    PACKAGE,
+)
+from tests.gate.programs import FARES
+from tests.gate.rewrites import (
+    sort_blocks,
+)
+from tests.gate.sources import GO
+
+NO_FIR = edited(HIVES, drop_line("Fir"))
+
+
+@pytest.mark.parametrize(
+    ("policy", "found"),
+    [
+        ({}, [("error", "lost")]),
+        ({"severity": {"lost": "warning"}}, [("warning", "lost")]),
+        ({"severity": {"lost": "off"}}, []),
+        ({"severity": {"altered": "off"}}, [("error", "lost")]),
+        ({"floor": 0}, [("error", "lost")]),
+        ({"ignore": ["*.csv"]}, []),
+        ({"ignore": ["data/*.csv"]}, [("error", "lost")]),
+        ({"rule": [{"paths": ["*.csv"], "generated": True}]}, []),
+        ({"rule": [{"paths": ["*.md"], "severity": {"lost": "off"}}]}, [("error", "lost")]),
+        (
+            {"severity": {"lost": "off"}, "rule": [{"paths": ["hives.*"], "severity": {"lost": "error"}}]},
+            [("error", "lost")],
+        ),
+        ({"protect": ["hives.csv"]}, [("error", "protected"), ("error", "lost")]),
+        ({"protect": ["hives.csv"], "ignore": ["*.csv"]}, [("error", "protected")]),
+        ({"append_only": ["hives.csv"]}, [("error", "append-only")]),
+    ],
+    ids=str,
+)
+def test_policy_decides_what_a_lost_row_is(policy, found):
+    report = judge(HIVES, NO_FIR, "Sort by hive", policy)
+    assert [(finding.severity, finding.kind) for finding in report.findings] == found
+
+
+def test_warnings_add_up_to_the_floor():
+    before = {"log.csv": "day,rain,wind\n" + "".join(f"d{day},{day * 7},{day * 3}\n" for day in range(200))}
+    after, lenient = edited(before, sub(r"^d1[0-5]\d,.*\n", "")), {"severity": {"lost": "warning"}}
+    report = judge(before, after, "Sort by day", lenient)
+    assert kinds(report) == ["retention"]
+    assert judge(before, after, "Sort by day", lenient | {"floor": 0.6}).passed
+    assert judge(before, after, Intent("Sort by day", report.allows), lenient).passed
+
+
+@pytest.mark.parametrize(
+    "edit", [drop_line("Fir"), append("Ivy\n"), put("hives.csv", None), rename("hives.csv", "b.csv")]
+)
+def test_nothing_waives_a_protected_path(edit):
+    intent = Intent("Remove Fir, add Ivy, rename or delete hives.csv", allow=("hives.csv", "**"))
+    report = judge(HIVES, edited(HIVES, edit), intent, {"protect": ["hives.csv"]})
+    assert kinds(report) == ["protected"]
+    assert report.allows == ()
+
+
+@each(
+    Case(
+        "grows",
+        "Add Ivy",
+        HIVES,
+        append("Ivy,Quarry,Italian,6,8.1,2025-04-30\n"),
+        swap("9.6", "9.7"),
+        Fault("append-only"),
+        policy={"append_only": ["*.csv"]},
+    ),
+    Case(
+        "grows-at-the-top",
+        "Add news",
+        GUIDE,
+        swap("## Loading", "## News\n\nThe kiln has a new lid.\n\n## Loading"),
+        policy={"append_only": ["*.md"]},
+    ),
+    Case(
+        "asked-to-shrink",
+        "Remove Fir",
+        HIVES,
+        None,
+        drop_line("Fir"),
+        Fault("append-only"),
+        policy={"append_only": ["*.csv"]},
+    ),
+    Case(
+        "deleted",
+        "Delete hives.csv",
+        HIVES,
+        None,
+        put("hives.csv", None),
+        Fault("append-only"),
+        policy={"append_only": ["*.csv"]},
+    ),
+    Case(
+        "format",
+        "Sort by site",
+        {"hives.dat": HIVES["hives.csv"]},
+        sort_lines(lambda row: row.split(",")[1]),
+        swap("27.8", "28.7"),
+        altered("row Elder, column yield_kg", "27.8", "28.7"),
+        policy={"rule": [{"paths": ["*.dat"], "format": "csv"}]},
+    ),
+    Case(
+        "record",
+        "Sort by name",
+        LOOMS,
+        sort_blocks(),
+        drop_block("birdseye"),
+        lost("linen", "birdseye"),
+        policy={"rule": [{"paths": ["*.weave"], "record": r"^WARP.*\n.*\n.*\n  yarn (?P<name>\w+)"}]},
+    ),
+)
+def test_rules_by_path(half):
+    half()
+
+
+@pytest.mark.parametrize(
+    "path", ["package-lock.json", "web/yarn.lock", "Cargo.lock", "uv.lock", "go.sum", "pnpm-lock.yaml"]
+)
+def test_lock_files_are_exempt_unless_the_policy_says_otherwise(path):
+    before, after = {path: PACKAGE["package.json"]}, {path: edited(PACKAGE, drop_line("lodash"))["package.json"]}
+    report = judge(before, after, "Sort the keys")
+    assert report.passed
+    assert [file.examined for file in report.files] == ["exempt"]
+    assert not judge(before, after, "Sort the keys", {"rule": [{"paths": [path], "generated": False}]}).passed
+
+
+def test_only_the_base_can_mark_a_file_generated():
+    mark, cut = sub(r"\A", "// Code generated by blobgen. DO NOT EDIT.\n\n"), drop_block("func Size")
+    assert judge(edited(GO, mark), edited(GO, [mark, cut]), "Reformat").passed
+    assert judge({"blob.go": File(GO["blob.go"].encode(), generated=True)}, edited(GO, cut), "Reformat").passed
+    assert "lost" in kinds(judge(GO, edited(GO, [mark, cut]), "Reformat"))
+
+
+@pytest.mark.parametrize(
+    ("table", "named"),
+    [
+        ({"flor": 0.9}, "flor"),
+        ({"floor": 98}, "floor"),
+        ({"floor": "high"}, "floor"),
+        ({"floor": True}, "floor"),
+        ({"floor": float("nan")}, "floor"),
+        ({"version": 2}, "version"),
+        ({"protect": "LICENSE"}, "protect"),
+        ({"ignore": [""]}, "ignore"),
+        ({"severity": {"lost": "fatal"}}, "severity"),
+        ({"severity": {"lots": "off"}}, "lots"),
+        ({"severity": {"protected": "off"}}, "protected"),
+        ({"rule": {"paths": ["a"]}}, "rule"),
+        ({"rule": [{"floor": 0.5}]}, "paths"),
+        ({"rule": [{"paths": ["a"], "format": "cvs"}]}, "cvs"),
+        ({"rule": [{"paths": ["a"], "record": "("}]}, "record"),
+        ({"rule": [{"paths": ["a"], "generated": "yes"}]}, "generated"),
+    ],
+    ids=str,
+)
+def test_bad_policy_names_its_fault(table, named):
+    with pytest.raises(DelegitError, match=named):
+        Policy.from_table(table)
+
+
+@pytest.mark.parametrize(
+    ("spec", "left"),
+    [
+        ("fares.py", []),
+        ("*.py", []),
+        ("lost", ["altered"]),
+        ("altered:fares.py", ["lost"]),
+        ("lost:fares.py#Timetable.last", ["altered"]),
+        ("lost:fares.py#Timetable", ["altered"]),
+        ("fares.py#method Timetable.*", ["altered"]),
+        ("fares.py#fare", ["lost"]),
+        ("altered:fares.py#Timetable.last", ["altered", "lost"]),
+        ("desk.py", ["altered", "lost"]),
+    ],
+    ids=str,
+)
+def test_an_allowance_covers_what_it_names_and_no_more(spec, left):
+    report = judge(FARES, edited(FARES, [drop_block("def last"), swap("0.35", "0.53")]), Intent("Reformat", (spec,)))
+    assert kinds(report) == left
+    assert any(explained.reason == "declared" for explained in report.explained) == (len(left) < 2)
+
+
+@pytest.mark.parametrize("path", ["a b.csv", "a#1.csv", "lost:a.csv", "[x]*?.csv", "lost", "茶/é.csv", " a.csv"])
+@pytest.mark.parametrize("name", ["Fir", "F#r: *"])
+def test_the_allowance_offered_works_for_any_name(path, name):
+    before = {path: HIVES["hives.csv"].replace("Fir", name)}
+    after = edited(before, drop_line(name))
+    report = judge(before, after, "Sort")
+    assert not report.passed
+    assert judge(before, after, Intent("Sort", report.allows)).passed
+    assert not judge(before, edited(after, drop_line("Birch")), Intent("Sort", report.allows)).passed
