@@ -24,12 +24,12 @@ Version = str | bytes | None
 
 @cache
 def table() -> str:
-    return workloads.HEADER + "".join(workloads.rows(SIZE // 71))
+    return workloads.HEADER + "".join(workloads.rows(SIZE // 65))
 
 
 @cache
 def prose() -> str:
-    return "".join(workloads.sections(1000)) * (SIZE // 470_000)
+    return "".join(workloads.sections(1000)) * (SIZE // 460_000)
 
 
 def records() -> str:
@@ -78,7 +78,7 @@ CASES: dict[str, tuple[str, Callable[[], tuple[Version, Version]]]] = {
     "50 MB of JSON on one line, one wrong digit": ("a.json", lambda: one_digit(records())),
     "50 MB of words on one line, one wrong digit": ("a.txt", lambda: one_digit("row 12 of it " * (SIZE // 13))),
     "50 MB in one word, one wrong digit": ("a.csv", lambda: one_digit("a2" * (SIZE // 2))),
-    "70 MB, one wrong digit": ("a.csv", lambda: one_digit(table() + table()[: 2 * SIZE // 5])),
+    "70 MB, one wrong digit": ("a.csv", lambda: one_digit((table() * 2)[:70_000_000])),
     "just within the limit: 120,000 rows, all edited": (
         "a.csv",
         lambda: (text := "".join(workloads.rows(120_000)), text.replace("2024", "2025", 119_999)),
@@ -86,7 +86,10 @@ CASES: dict[str, tuple[str, Callable[[], tuple[Version, Version]]]] = {
     "JSON nested 100,000 deep": ("a.json", lambda: nested("[", "]")),
     "YAML nested 100,000 deep": ("a.yaml", lambda: nested("[", "]", "a: ")),
     "XML nested 100,000 deep": ("a.xml", lambda: nested("<a>", "</a>")),
-    "Python nested 100,000 deep": ("a.py", lambda: nested("(", ")", "RATE = ")),
+    "Python nested 100,000 deep, one function lost": (
+        "a.py",
+        lambda: tuple(nested("(", ")", "".join(workloads.functions(count)) + "RATE = ")[0] for count in (9, 8)),
+    ),
     "XML entities that would expand to 1 TB": ("a.xml", lambda: (entities(46), entities(47))),
     "a Word file that expands to 1 GB": ("a.docx", lambda: (word_file(2), word_file(100_000))),
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def read(text: str, base: str | None = None) -> Parsed:
 
 def looks_like(text: str) -> bool:
     """Whether a text with no telling name is a table: a header of short names above rows of the same width."""
-    best = max(_dialects(text), key=_merit)
+    best = max(_dialects(text[:SAMPLE]), key=_merit)
     first = text[:SAMPLE].lstrip("\n").partition("\n")[0]
     names = [name.strip('"') for name in first.split(best.separator)]
     if best.width != len(names) or best.width < 2 or best.share < 0.9:
@@ -81,8 +81,9 @@ def _opening(separator: str) -> str:
     return rf'"(?:(?<![^{separator}\n]")|(?<=[{separator}] "))'
 
 
-def _dialects(text: str) -> list[Dialect]:
-    sample, found = text[:SAMPLE], []
+@lru_cache(maxsize=2)  # a base is asked about again for each file that came of it
+def _dialects(sample: str) -> list[Dialect]:
+    found = []
     for separator in _SEPARATORS:
         is_quoted = '"' in sample and separator in sample
         lines = (re.sub(_quoted(separator), "x", sample) if is_quoted else sample).split("\n")[:200]
@@ -98,7 +99,7 @@ def _merit(dialect: Dialect) -> float:
 
 def _separator(text: str, base: str | None) -> str:
     """The likeliest separator. The base's is kept unless another fits far better, as after a conversion."""
-    merits = {dialect.separator: _merit(dialect) for dialect in _dialects(text)}
+    merits = {dialect.separator: _merit(dialect) for dialect in _dialects(text[:SAMPLE])}
     best = max(merits, key=merits.__getitem__)
     if merits[best] < 0.3:
         best = max(",;\t", key=merits.__getitem__)
@@ -167,11 +168,16 @@ def _count_titles(rows: list[list[str]]) -> int:
 
 def _was_header(row: str, base: str) -> bool | None:
     """A row that the base has is what it was there, however sorting or filtering changed the rows below it."""
-    sample = base[:SAMPLE]
-    tables = [unit for unit in read(sample).units if unit.kind == "table"]
-    if tables and sample[(first := tables[0].children[0]).start : first.end] == row:
+    if (first := _first_row(base[:SAMPLE])) is None:
+        return None
+    if base[first.start : first.end] == row:
         return first.role is Role.HEADER
-    return False if tables and base.find(f"\n{row}\n", tables[0].start) >= 0 else None
+    return False if base.find(f"\n{row}\n", first.start) >= 0 else None
+
+
+@lru_cache(maxsize=1)
+def _first_row(sample: str) -> Unit | None:
+    return next((unit.children[0] for unit in read(sample).units if unit.kind == "table"), None)
 
 
 def _is_header(rows: list[list[str]]) -> bool:
