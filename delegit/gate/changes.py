@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from rapidfuzz.distance import DamerauLevenshtein
-
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import Token, is_word, tokens
 from delegit.gate.nodes import Node, clip
 from delegit.gate.report import Patch, Reason
 from delegit.gate.request import stems
-from delegit.gate.vocabulary import DENIALS
+from delegit.gate.vocabulary import DENIALS, NUMBER_WORDS
 
 
 class Kind(Enum):
@@ -111,7 +109,8 @@ class Change:
 
     @property
     def label(self) -> str | None:
-        label = self.node.label
+        is_remnant = self.kind is Kind.LOST and self.role is Role.GROUP and self.carried
+        label = (self.node.at(self._first_missing) if is_remnant else self.node).label
         return f"{label}, column {self.column}" if self.column else label
 
     @property
@@ -152,6 +151,8 @@ class Change:
     @property
     def is_respelling(self) -> bool:
         """Whether the words differ by no more than a typing mistake or an ending does."""
+        from rapidfuzz.distance import DamerauLevenshtein  # slow to import, and seldom needed
+
         old, new = "".join(self.old_words).casefold(), "".join(self.new_words).casefold()
         return DamerauLevenshtein.distance(old, new, score_cutoff=3) <= max(1, min(3, len(old) // 3))
 
@@ -166,16 +167,21 @@ class Change:
         """The kind of finding that it is if nothing explains it."""
         if self.kind is Kind.MOVED or (self.displaced and not self.missing):
             return "moved"
-        if self.kind is Kind.EDITED and (self.is_slip or not self.is_deletion):
+        is_mostly_gone = self.is_deletion or len(self.old_words) > 3 * max(2, len(self.new_words))
+        if self.kind is Kind.EDITED and (self.is_slip or not is_mostly_gone):
             return "lost" if self.is_deletion and self.column else "altered"
         return "invented" if self.kind is Kind.ADDED else "lost"
 
     @property
     def base_line(self) -> int | None:
-        if self.before is None:
-            return None
-        first = next((t for t in self.old if t not in self.carried), None) if self.hunk else None
-        return self.before.doc.line_of(first.start if first else self.old_span[0])
+        return self.before.doc.line_of(self._first_missing) if self.before else None
+
+    @property
+    def _first_missing(self) -> int:
+        """Where in the base the loss begins, leaving aside what was carried."""
+        traced = self.old if self.hunk or self.carried else ()
+        first = next((t for t in traced if t not in self.carried and (is_word(t.value) or not self.carried)), None)
+        return first.start if first else self.old_span[0]
 
     def describe(self) -> str:
         """An edit in a few words. A short one is shown with what clings to it: `$46.56 → $46.65`."""
@@ -197,7 +203,11 @@ def _is_fact(word: str, doc: Document) -> bool:
     """In code a digit inside a name makes no fact of it, and `None` is a value like any other."""
     if doc.family == "code":
         return word[0].isdigit() or word in ("not", "never")
-    return word.casefold() in DENIALS or (not word.isalpha() and any(char.isdigit() for char in word))
+    return (
+        word.casefold() in DENIALS
+        or (doc.family == "prose" and word in NUMBER_WORDS)
+        or (not word.isalpha() and any(char.isdigit() for char in word))
+    )
 
 
 def _is_sign(content: str, token: Token) -> bool:

@@ -18,7 +18,7 @@ from delegit.gate.step import Step, grouped
 _SEPARATE = 3  # more lost or added units than this in a row are one fault
 _COLUMN = 10  # more cells than this gone from one column are one fault
 _QUOTED = 2_000  # characters of before and after
-_BREAKING = ("truncated", "placeholder", "leaked", "duplicated", "encoding")
+_BREAKING = ("truncated", "placeholder", "leaked", "duplicated", "encoding", "escapes")
 
 
 @dataclass
@@ -143,7 +143,7 @@ def _fate(step: Step, change: Change) -> str:
         return "was not in the base"
     if change.node.parent is None:
         return "deleted"
-    is_spread = step.file_at(change.doc.path).path is None and any(file.old is None for file in step.files)
+    is_spread = step.file_at(change.doc.path).path is None and step.has_new_files
     return "in none of the new files" if is_spread else "gone"
 
 

@@ -10,7 +10,7 @@ from delegit.gate.naming import Naming, folded
 from delegit.gate.nodes import Node
 from delegit.gate.request import Clause, Request
 from delegit.gate.step import Step
-from delegit.gate.vocabulary import CONSERVING, GRAMMAR, Action
+from delegit.gate.vocabulary import CONSERVING, GRAMMAR, SUBJECTS, Action
 
 _CONSERVED = 0.9  # the share of a result that must be old content for the step to be a rearrangement
 _LOOKED_AT = 300  # changes
@@ -37,7 +37,8 @@ def ground_actions(step: Step) -> None:
     request = step.request
     for clause in request.asking(Action.SET, Action.UNKNOWN, Action.EDIT):
         if clause.action is Action.SET and not _has_value(step, clause):
-            clause.action, clause.is_precise = Action.EDIT, False  # "update X to match Y" states no value
+            is_replacing = not clause.terms.isdisjoint(SUBJECTS["replace"])  # "replace X with a table" gives X up
+            clause.action, clause.is_precise = Action.SIMPLIFY if is_replacing else Action.EDIT, False
         elif request.is_terse and _has_value(step, clause) and _trades_values(step, clause):
             clause.action = Action.SET
     if request.is_terse and len(request.orders) == 1:
@@ -72,8 +73,10 @@ def _shape(step: Step, clause: Clause) -> Action | None:
         if any(is_resaved) or request.speaks_of("separators"):
             return Action.FORMAT
     results = [root.doc for root in step.alignment.new_roots]
+    disorder = max((step.disorder(old) for old, _ in pairs if old.role is Role.GROUP), default=0)
     if not results or any(doc.family == "code" for doc in results):
-        return None
+        is_shuffle = disorder > 0 and clause.action in (Action.ADD, Action.UNKNOWN) and len(step.changes) <= 2
+        return Action.ORDER if is_shuffle and all(change.is_slip or not change.new for change in step.changes) else None
     if any(old.parent is None and old.doc.format != new.doc.format for old, new in pairs) and len(step.files) == 2:
         return Action.CONVERT
     if clause.action is Action.UNKNOWN and any(c.role is Role.HEADER and c.column and not c.old for c in step.changes):
@@ -88,6 +91,5 @@ def _shape(step: Step, clause: Clause) -> Action | None:
             if sum(f.old is None for f in step.files) >= sum(f.new is None for f in step.files)
             else Action.MERGE
         )
-    disorder = max((step.disorder(old) for old, _ in pairs if old.role is Role.GROUP), default=0)
     is_swap = disorder > 0 and request.speaks_of("swap")
     return Action.ORDER if clause.is_open and (is_swap or disorder >= _SHUFFLED) else None

@@ -35,6 +35,16 @@ def moments(doc: Document, span: Span) -> list[Moment]:
     return [Moment(m.span(), _dates(m["date"]) if m["date"] else _times(m["time"], m["half"])) for m in found]
 
 
+def numeric_dates(text: str) -> str:
+    """The text with "3 May 2025" as 2025-5-3, and "May 2025" as 2025-5."""
+
+    def numeric(found: re.Match[str]) -> str:
+        day = found[1] or found[3]
+        return f"{found[4]}-{MONTHS.index(found[2].casefold()) + 1}" + (f"-{day}" if day else "")
+
+    return re.sub(rf"(?i)\b(?:(\d\d?) )?({'|'.join(MONTHS)})[a-z]* (?:(\d\d?),? )?(\d{{4}})\b", numeric, text)
+
+
 def _dates(text: str) -> dict[str, float]:
     parts = re.findall(r"\d+|[A-Za-z]{3,}", text)
     if len(parts) == 1:

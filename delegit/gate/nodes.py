@@ -89,6 +89,13 @@ class Node:
         return self.parent is not None and any(outer.role is Role.RECORD for outer in self.parent.lineage())
 
     @property
+    def stands_alone(self) -> bool:
+        """Whether it is a thing that people would miss: a file, a section, a record, a definition of some weight."""
+        if self.doc.family == "code" and self.parent is not None:
+            return self.is_definition and not self.is_local and (self.unit.kind != "variable" or len(self.words) > 30)
+        return self.unit.kind in ("section", "file") or (self.doc.family == "data" and self.role is Role.RECORD)
+
+    @property
     def is_test(self) -> bool:
         unit = self.unit
         if unit.kind in ("test", "suite") or not self.is_definition:
@@ -109,7 +116,10 @@ class Node:
             return f"{self.record.label}, {unit.kind} {self._dotted_name(below=self.record) or self._opening()}"
         if unit.name is not None and (self.is_definition or unit.kind in _DOTTED_KINDS):
             return f"{unit.kind} {self._dotted_name()}"
-        return f"{unit.kind} {clip(unit.name or self._opening(), _NAME_LENGTH)}".rstrip()
+        if unit.name or unit.table is not None:
+            name = "" if unit.role is Role.HEADER and not unit.name else unit.name or self._opening()
+            return f"{unit.kind} {clip(name, _NAME_LENGTH)}".rstrip()
+        return f"{unit.kind} {self._opening()}".rstrip()
 
     def _dotted_name(self, below: Node | None = None) -> str:
         names = []
@@ -127,7 +137,14 @@ class Node:
             cells = [cell for start, end in unit.table.cells(unit) if (cell := doc.text[start:end].strip())]
             return clip(next((cell for cell in cells[:2] if not cell.isdigit()), cells[0] if cells else ""), 32)
         source = doc.text if doc.family == "code" and unit.role is not Role.COMMENT else doc.content
-        return clip(" ".join(source[unit.start : min(unit.end, unit.start + 400)].replace("\0", "").split()[:6]), 32)
+        words = source[unit.start : min(unit.end, unit.start + 400)].replace("\0", "").split()
+        opening = clip(" ".join(words[:6]) + "…" * (len(words) > 6), 32)
+        return f"“{opening}”" if opening else ""
+
+
+def is_in_literal(doc: Document, offset: int) -> bool:
+    index = bisect_right(doc.literals, (offset, len(doc.text))) - 1
+    return index >= 0 and offset < doc.literals[index][1]
 
 
 def clip(text: str, length: int) -> str:

@@ -78,6 +78,11 @@ class Clause:
         return is_named and not self.is_plural
 
     @cached_property
+    def stated(self) -> frozenset[str]:
+        """Its words and numbers, each read one way only."""
+        return frozenset(text_values(self.text))
+
+    @cached_property
     def subject(self) -> Phrase:
         """The objects and their place as one phrase."""
         return _joined([*self.objects, self.place])

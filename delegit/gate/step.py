@@ -15,7 +15,7 @@ from delegit.gate.changes import Change, Kind
 from delegit.gate.inputs import Intent
 from delegit.gate.lines import Line, surplus_lines
 from delegit.gate.match import Alignment
-from delegit.gate.naming import Naming, folded
+from delegit.gate.naming import Naming
 from delegit.gate.nodes import Node
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
@@ -150,24 +150,13 @@ class Step:
         return {word for change in self.changes if change.reason == "requested" for word in change.old_words}
 
     @cached_property
-    def _result_words(self) -> set[str]:
-        return {word for root in self.alignment.new_roots if root.doc.family == "code" for word in root.words}
+    def touches_code(self) -> bool:
+        return any(change.doc.family == "code" for change in self.changes)
 
-    def is_still_used(self, definition: Node) -> bool:
-        return definition.unit.name in self._result_words
-
-    def is_echoed(self, change: Change) -> bool:
-        """Whether what went still stands in the file: word for word in data, in substance in prose."""
-        after = next((root for root in self.alignment.new_roots if root.doc.path == change.doc.path), None)
-        if after is None or change.doc.family == "data":
-            return after is not None and not change.is_slip and change.old_text in after.text
-        left = folded(after.words)
-        return sum(word.casefold() in left for word in change.old_words) >= 0.7 * len(change.old_words)
+    @cached_property
+    def has_new_files(self) -> bool:
+        return any(file.old is None for file in self.files)
 
     @cached_property
     def base_naming(self) -> Naming:
         return Naming(self.alignment.old_roots)
-
-    @cached_property
-    def result_naming(self) -> Naming:
-        return Naming(self.alignment.new_roots)

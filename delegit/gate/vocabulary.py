@@ -43,12 +43,12 @@ def _words(text: str) -> frozenset[str]:
 VERBS = {
     Action.ADD: _words(
         "add insert append prepend include create introduce restore reinstate readd put write number record enter "
-        "mention note describe explain list log annotate document expand extend fill register ajouter añadir "
+        "book mention note describe explain list log annotate document expand extend fill register ajouter añadir "
         "agregar aggiungi adicionar hinzufügen"
     ),
     Action.COPY: _words("copy duplicate clone repeat"),
     Action.REMOVE: _words(
-        "lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill "
+        "empty lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill "
         "nuke rm "
         "filter clear retire cancel withdraw excise expunge wipe unlist redact "
         "supprimer retirer eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
@@ -71,7 +71,7 @@ VERBS = {
     Action.MOVE: _words("move relocate archive transfer mv"),
     Action.FORMAT: _words(
         "format reformat indent reindent dedent wrap rewrap unwrap reflow align realign tidy prettify beautify minify "
-        "normalise normalize standardise standardize quote capitalise capitalize uppercase lowercase lint"
+        "normalise normalize standardise standardize quote capitalise capitalize uppercase lowercase"
     ),
     Action.CONVERT: _words("convert turn export transform encode reencode save express"),
     Action.TRANSLATE: _words("translate localise localize traduire traducir übersetzen"),
@@ -81,10 +81,10 @@ VERBS = {
     ),
     Action.SIMPLIFY: _words(
         "simplify streamline consolidate migrate regenerate revert undo rollback inline clean cleanup sync deprecate "
-        "refresh supersede"
+        "refresh supersede fold"
     ),
     Action.EDIT: _words(
-        "touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid "
+        "lint touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid "
         "resolve repair "
         "tighten optimise optimize enhance polish refine tweak clarify address apply complete finish harden validate"
     ),
@@ -101,7 +101,8 @@ IDIOMS = {
     r"but not|other than|apart from|(?<=, )not(?= the)": "except",
     r"(?:(?:should|must|can|has to) )?(?:stays?|remains?)(?: as it is| unchanged)?(?= *[,;.]| *$)": "keep ;",
     r"(?:should|must|ought to|needs to) (?:be|read|say)(?! \w+ed\b)|is (?:now|actually|really)|becomes?": "set to",
-    r"pretty.?print\w*|lay out|line up": "format",
+    r"pretty.?print\w*|lay out|line up"
+    r"|(?:run|ran|apply|applied) (?:prettier|black|gofmt|rustfmt|clang-format)": "format",
     r"roll\w* back": "revert",
     r"spell.?check": "proofread",
     r"(?:cut|pare|boil)(?=.{0,80} down\b)": "shorten",
@@ -113,7 +114,7 @@ IDIOMS = {
 
 TOPICS = {
     Action.PROOFREAD: _words("typo typos spelling spellings misspelling misspellings misspelled misspelt grammar"),
-    Action.FORMAT: _words("formatting indentation whitespace spacing alignment"),
+    Action.FORMAT: _words("formatting formatter indentation whitespace spacing alignment"),
     Action.ORDER: _words("alphabetical alphabetically chronological chronologically ascending descending ordering"),
     Action.TRANSLATE: _words("translate translation translations translated"),
     Action.SHORTEN: _words("shorter concise briefer wordy"),
@@ -141,6 +142,9 @@ SUBJECTS = {
     "markup": _words("markdown myst rst restructuredtext asciidoc markup"),
     "wholesale": _words("revert reverts reverted undo rollback regenerate regenerated"),
     "separators": _words("delimiter delimiters delimited separator separators"),
+    "replace": _words("replace replaces replaced replacing substitute"),
+    "summary": _words("summary summarise summarize outline abstract"),
+    "reshape": _words("transpose pivot unpivot melt"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),
@@ -164,6 +168,10 @@ DETERMINERS = _words("the a an this that these those its their every each any al
 NEGATIONS = _words("not no never without nor none neither cannot nothing")
 DENIALS = _words("not no never without nor none neither cannot t nicht kein keine pas jamais nunca 不 没 未")
 """Negations in a document. The `t` is what is left of "don't"."""
+NUMBER_WORDS = _words(
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
+    "nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
+)
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
 MARKUP = _words(
     "WEBVTT xml version encoding UTF 8 DOCTYPE html head body meta charset title table thead tbody tr th td p ul ol "
@@ -198,13 +206,13 @@ PLACEHOLDERS = (
     r"|^\W*(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|continues?"
     r"|truncated|more|rest)\b(?!.*\][:(\[])"
     r"|^\W*(?:existing|remaining|previous|original|other|more) [\w ]{1,30}\W*(?:\.\.\.|…|here\W*$|unchanged|omitted)"
-    r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$|省略|以下同"
+    r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$|省略|以下同|保持不变|其余(?:内容|部分)"
 )
 """How a model says that it left something out."""
 
 PLACEHOLDER_CUES = _words(
     "... … rest remain stay kept keep left same brevity length existing previous original other more change omitted "
-    "continue truncated 省略 以下同"
+    "continue truncated 省略 以下同 不变 其余"
 )
 """Each placeholder has one of these, which are quick to look for."""
 

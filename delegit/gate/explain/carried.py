@@ -84,7 +84,7 @@ def converted(step: Step) -> Iterator[tuple[Change, str]]:
     sources, targets = _conversion(step)
     if not sources or not targets:
         return
-    docs = sources | targets
+    docs, is_reshaped = sources | targets, step.request.speaks_of("reshape")
     changes = [c for c in step.unexplained() if any(n and n.doc in docs for n in (c.before, c.after))]
     schema = MARKUP | {word for doc in docs for word in _schema(doc)}
     contents = {c: (_content(c.before, c.old, c, schema), _content(c.after, c.new, c, schema)) for c in changes}
@@ -92,11 +92,11 @@ def converted(step: Step) -> Iterator[tuple[Change, str]]:
     old_text, new_text = ("\n".join(doc.content for doc in side) for side in (sources, targets))
     for change, (lost, new) in contents.items():
         is_frame = not change.hunk and (not change.whole or change.role is Role.HEADER)
-        if change.doc.family == "data" and lost and new:
+        if change.doc.family == "data" and lost and new and not is_reshaped:
             continue  # one value stands in another's place
         arrived = all(came[word] >= went[word] or (is_frame and word in new_text) for word in lost)
         known = all(went[word] >= came[word] or (is_frame and word in old_text) for word in new)
-        is_traded = change.is_slip and lost and new
+        is_traded = change.is_slip and lost and new and not is_reshaped
         if arrived and (known or (change.kind is Kind.ADDED and is_frame)) and not (change.flips_sign or is_traded):
             yield change, "carried into the new format"
 
@@ -126,6 +126,9 @@ def _conversion(step: Step) -> tuple[set[Document], set[Document]]:
         if old.doc.format != new.doc.format and "code" not in (old.doc.family, new.doc.family):
             sources.add(old.doc)
             targets.add(new.doc)
+    if step.request.speaks_of("reshape"):
+        sources |= {file.before for file in step.files if file.before}
+        targets |= {file.after for file in step.files if file.after}
     if step.request.asking(Action.CONVERT) or step.request.speaks_of("markup"):
         restyled = [(f.before, f.after) for f in step.files if f.before and f.after and f.before.family == "prose"]
         sources |= {before for before, _ in restyled}
@@ -136,12 +139,12 @@ def _conversion(step: Step) -> tuple[set[Document], set[Document]]:
 
 
 def _schema(doc: Document) -> set[str]:
-    """The names of columns, and of keys and elements that recur."""
+    """The names of columns and sheets, and of keys and elements that recur."""
     names: Counter[str] = Counter()
     for unit in doc.root.walk():
         if unit.table is not None and unit.role is Role.HEADER:
             names.update(unit.table.columns * 2)
-        elif unit.name and unit.kind == "key" and unit.role is Role.GROUP:
+        elif unit.name and unit.kind in ("key", "sheet") and unit.role is Role.GROUP:
             names[unit.name] += 2
         elif unit.name and unit.kind in ("key", "element", "section", "record") and doc.family == "data":
             names[unit.name.split()[0] if unit.kind == "element" and unit.name.strip() else unit.name] += 1

@@ -133,7 +133,8 @@ def orphans(step: Step) -> Iterator[tuple[Change, str]]:
     lost = [change for change in step.unexplained(Kind.LOST) if change.node.is_definition and not change.node.is_test]
     if not lost:
         return
-    unused = [change for change in lost if not step.is_still_used(change.node)]
+    left = {word for root in step.alignment.new_roots if root.doc.family == "code" for word in root.words}
+    unused = [change for change in lost if change.node.unit.name not in left]
     callers = [c for c in step.changes if c.reason or (c.kind is Kind.EDITED and c.role is not Role.COMMENT)]
     dropped = Counter(word for change in callers if change.before for word in change.old_words)
     while found := [change for change in unused if dropped[change.node.unit.name or ""] and change.reason is None]:

@@ -10,6 +10,7 @@ from delegit.formats.model import Role
 from delegit.formats.tokens import is_word, values
 from delegit.gate.changes import Change, Kind
 from delegit.gate.hunks import fields
+from delegit.gate.moments import numeric_dates
 from delegit.gate.nodes import Node
 from delegit.gate.request import Clause
 from delegit.gate.step import Step, grouped
@@ -62,7 +63,7 @@ def _conditions(clause: Clause, records: list[Record]) -> Iterator[Condition]:
             v for v in {r.get(name, "") for r in records} if v and set(re.findall(r"[\w.]+", v)) <= _written(clause)
         }
         simple += [_OneOf(name, {value}) for value in stated] + [_OneOf(name, stated)] * (len(stated) > 1)
-        for bound in re.findall(rf"(?<![\w.]){_QUANTITY}", clause.text.replace(",", "")):
+        for bound in re.findall(rf"(?<![\w.]){_QUANTITY}", numeric_dates(clause.text).replace(",", "")):
             simple += [_compared(name, test, _quantity(bound)) for test in (operator.lt, operator.le)]
     if clause.terms & SUBJECTS["empty"]:
         yield lambda record: not BLANKS.isdisjoint(record.values())

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 
 from delegit.formats.model import Role
 from delegit.gate.changes import Change, Kind
-from delegit.gate.explain.slips import bends_a_fact, is_digest, lone_slips
+from delegit.gate.explain.slips import bends_a_fact, is_routine, lone_slips
 from delegit.gate.explain.vanishing import vanished
 from delegit.gate.naming import folded
+from delegit.gate.request import Clause
 from delegit.gate.step import Step, grouped
 from delegit.gate.vocabulary import CONSERVING, GRAMMAR, Action
 
 _FEW_FILES = 3
 _LIST = 8  # siblings that make a record one of a list, and not a block of settings
+_PHRASE = 4  # words
 _REHOUSING = (Action.MOVE, Action.SPLIT, Action.RENAME)
 
 
@@ -52,33 +54,64 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change], is_exa
     if not request.orders or any(clause.is_open for clause in request.orders):
         return set()
     is_conserving = request.actions <= CONSERVING | {Action.PROOFREAD}
-    is_borne_out = all(
-        c.is_precise or (c.action in CONSERVING and _shows(step, path, c.action)) for c in request.orders
-    )
+    is_borne_out = all(_is_borne_out(step, path, clause, changes) for clause in request.orders)
     is_worked_on = len(step.files) == 1 or step.was_rearranged(path) or any(c.reason for c in step.by_path[path])
-    has_code = any(change.doc.family == "code" for change in step.changes)
+    is_small = len(step.files) <= _FEW_FILES + is_conserving
     if family == "code" or not request.is_terse:
-        is_bound = is_borne_out and is_worked_on and len(step.files) <= _FEW_FILES + is_conserving
+        is_bound = is_borne_out and is_worked_on and is_small
     else:
-        is_bound = (is_borne_out or is_conserving) and (is_worked_on or not has_code)
+        is_bound = (is_borne_out or is_conserving) and (is_worked_on or not step.touches_code)
     changes = [change for change in changes if not _is_spoken_of(step, change)]
     if is_bound and is_exact:
         for change in changes:
-            change.is_doubtful = family == "prose" and _is_trifle(change)
+            change.is_doubtful = _is_trifle(change)
         return set(changes)
-    if family == "data" and request.is_terse and (is_bound or (is_worked_on and len(step.files) <= _FEW_FILES)):
-        return {change for change in changes if _is_listed(change) or (is_conserving and is_borne_out and not has_code)}
-    if family == "prose" and is_bound and is_conserving and request.is_terse:
-        is_rehoused = bool(request.asking(*_REHOUSING))
-        for change in changes:
-            is_rewording = change.kind is Kind.EDITED and not change.is_fact
-            change.is_doubtful = is_rewording or (is_rehoused and not change.is_deletion and not change.is_slip)
-        return set(changes)
+    if not request.is_terse:
+        return set()
+    if family == "data" and (is_bound or (is_worked_on and is_small)):
+        is_pure = is_conserving and is_borne_out and not step.touches_code
+        if listed := {change for change in changes if is_pure or _is_listed(change)}:
+            return listed
+    if family == "prose" and is_bound and is_conserving:
+        return _unconserved_prose(step, changes)
+    if is_exact and is_small and all(clause.action is Action.ADD and clause.has_found for clause in request.orders):
+        return _not_additions(step, path, changes)
     return set()
 
 
-def _shows(step: Step, path: str, action: Action) -> bool:
-    return action is not Action.RENAME and (step.was_rearranged(path) or bool(step.moved_units))
+def _unconserved_prose(step: Step, changes: list[Change]) -> set[Change]:
+    """Rewording is a warning, and so is the linking text that a passage gets in its new home. Warnings add up."""
+    is_rehoused = bool(step.request.asking(*_REHOUSING))
+    for change in changes:
+        is_rewording = change.kind is Kind.EDITED and not change.is_fact and not change.is_deletion
+        change.is_doubtful = is_rewording or _is_trifle(change) or (is_rehoused and change.is_insertion)
+    return set(changes)
+
+
+def _not_additions(step: Step, path: str, changes: list[Change]) -> set[Change]:
+    """The step was only to add, did, and also altered a fact, or took from a place where it added nothing."""
+    grown = {(c.site, c.kind is Kind.EDITED) for c in step.by_path[path] if c.reason == "requested"}
+    edits = (change for change in changes if change.kind in (Kind.LOST, Kind.EDITED))
+    found = {c for c in edits if (c.site, c.kind is Kind.EDITED) not in grown or (c.is_slip and c.is_fact)}
+    for change in found:
+        is_worded = change.kind is Kind.EDITED and bool(change.old_words) and not change.is_fact
+        is_minor = (
+            is_worded
+            and len(change.old_words) < _PHRASE
+            and (change.doc.family == "code" or (change.doc.family == "prose" and change.is_deletion))
+        )
+        change.is_doubtful = is_minor or change.role is Role.COMMENT or _is_trifle(change)
+    return found
+
+
+def _is_borne_out(step: Step, path: str, clause: Clause, rest: list[Change]) -> bool:
+    """Whether the change shows the very thing that a clause asks for."""
+    if clause.is_precise or clause.action not in CONSERVING - {Action.RENAME}:
+        return clause.is_precise
+    if clause.action is Action.FORMAT and step.request.is_terse:
+        file = step.file_at(path)
+        return max(len(step.new_lines(file)), len(step.lost_lines(file))) > len(rest) + 1 or step.was_rearranged(path)
+    return step.was_rearranged(path) or bool(step.moved_units)
 
 
 def _is_listed(change: Change) -> bool:
@@ -88,21 +121,27 @@ def _is_listed(change: Change) -> bool:
 
 
 def _is_trifle(change: Change) -> bool:
-    """A mark, an ending or a small word in prose: worth a warning."""
+    """Worth only a warning: a mark, an ending or a small word in prose, or a word put into code."""
     if change.kind is not Kind.EDITED or change.is_fact or not change.is_slip:
         return False
+    if change.doc.family != "prose":
+        return change.doc.family == "code" and not change.old
     return change.is_respelling or folded(change.old_words + change.new_words) <= GRAMMAR
 
 
 def _is_spoken_of(step: Step, change: Change) -> bool:
     """An edit that writes the instruction's own words, or is to an entry of the kind that is being added."""
+    request = step.request
     if change.kind is Kind.ADDED:
-        return change.node.parent is None and change.doc.family != "data" and not change.carried
+        is_copy = bool(request.asking(Action.CONVERT, Action.COPY)) or not step.alignment.old_roots
+        return change.node.parent is None and (change.doc.family != "data" or is_copy) and not change.carried
     if change.kind is not Kind.EDITED or change.after is None:
         return False
     came = folded(change.new_words) - GRAMMAR
-    if is_digest(change) or (came and came <= step.request.asked and not change.is_fact):
+    is_misplaced = (
+        change.is_slip and change.doc.family == "data" and any(came & c.value and c.has_found for c in request.orders)
+    )
+    if is_routine(change) or (came and came <= request.asked and not change.is_fact and not is_misplaced):
         return True
-    words = folded(change.after.record.words)
-    adding = [clause for clause in step.request.asking(Action.ADD) if not clause.is_precise]
-    return any(phrase.names & words for clause in adding for phrase in clause.objects if phrase.names <= words)
+    adding = [p.names for c in request.asking(Action.ADD) if not c.is_precise for p in c.objects if p.names]
+    return any(names <= folded(change.after.record.words) for names in adding)

@@ -39,28 +39,31 @@ def arithmetic(step: Step) -> Iterator[tuple[Change, str]]:
     for (_, name), changes in grouped(edits, lambda change: (change.doc.path, change.field)).items():
         shifts = [shift for change in changes if (shift := _shift(change))]
         is_named = name is not None and any(is_column_named(name, clause) for clause in request.clauses)
-        if not shifts or not (
-            is_asked or is_named or (name and changes[0].doc.family == "data" and not request.is_narrow)
-        ):
+        is_stated = request.is_terse and len({shift.old for shift in shifts}) > 1 and changes[0].doc.family != "code"
+        is_column = name is not None and changes[0].doc.family == "data" and not request.is_narrow
+        if not shifts or not (is_asked or is_named or is_stated or is_column):
             continue
         decimals = Counter(shift.decimals for shift in shifts)
         precision = max(places for places, count in decimals.items() if count >= len(shifts) / 10 or count > 2)
         sample = shifts[:: 1 + len(shifts) // _SAMPLE]
-        options = list(_stated(request.numbers)) if is_asked or is_named else []
+        options = list(_stated(request.numbers)) if is_asked or is_named or is_stated else []
         options += [("rounded", lambda x: x)] * request.speaks_of("round")
-        if len({shift.old for shift in shifts}) >= 3 and (
-            is_named or not request.is_conserving or request.numbers or name
-        ):
+        if len({shift.old for shift in shifts}) >= 3 and (is_asked or is_named or is_column):
             options += _fitted(sample)
         if not options:
             continue
         why, formula = max(options, key=lambda option: sum(_follows(s, option[1], precision) for s in sample))
         following = {shift.change for shift in shifts if _follows(shift, formula, precision)}
         if len(following) >= _MAJORITY * len(shifts):
+            yield from ((change, "the unit in the heading follows") for change in changes if change.role is Role.HEADER)
             for shift in shifts:
                 if shift.change in following:
                     yield shift.change, f"{why} throughout"
-                elif len(following) > 2 and request.is_terse and (is_asked or len(following) >= _SURE * len(shifts)):
+                elif (
+                    len(following) > 1
+                    and request.is_terse
+                    and (is_asked or request.numbers or len(following) >= _SURE * len(shifts))
+                ):
                     shift.change.objection = f"the other values were {why}"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from delegit.formats.model import Role, Span
+from delegit.formats.tokens import text_values
 from delegit.gate.changes import Change, Kind
 from delegit.gate.match import text_key
 from delegit.gate.naming import entries, folded, is_collection
@@ -28,8 +29,17 @@ def duplicates(step: Step) -> Iterator[tuple[Change, str]]:
             if survivors[node.parent] & _identities(node, step):
                 clause.is_precise = True
                 yield change, "its twin stays"
-        elif change.is_deletion and (node.doc.family == "code" or step.is_echoed(change)):
+        elif change.is_deletion and (node.doc.family == "code" or _is_echoed(step, change)):
             yield change, "asked to remove repetition"
+
+
+def _is_echoed(step: Step, change: Change) -> bool:
+    """Whether what went still stands in the file: word for word in data, in substance in prose."""
+    after = step.file_at(change.doc.path).after
+    if after is None or change.doc.family == "data":
+        return after is not None and not change.is_slip and change.old_text in after.text
+    left = after.text.casefold()
+    return sum(word.casefold() in left for word in change.old_words) >= 0.7 * len(change.old_words)
 
 
 def _identities(node: Node, step: Step) -> set[str]:
@@ -48,16 +58,27 @@ def named(step: Step) -> Iterator[tuple[Change, str]]:
     for clause in step.request.asking(Action.REMOVE, Action.UNKNOWN, Action.SET):
         reached = [change for change in deletions if clause.reaches(change.doc.path)]
         if clause.action is Action.SET:
+            if clause.has_found:
+                continue
             replaced = {change.site for change in step.changes if change.kind is Kind.ADDED}
             reached = [change for change in reached if change.kind is Kind.LOST and change.site in replaced]
         hits = [change for change in reached if _is_object(step, clause, change)]
         blocks = {(c.doc, _block(c)) for c in hits if "paragraph" in clause.nouns}
         hits += [c for c in reached if any(c.doc is doc and _is_inside(c, block) for doc, block in blocks)]
-        is_only_cut = len(step.request.actions) == 1 and not any(c.is_insertion and c.fresh for c in step.changes[:200])
+        is_only_cut = len(step.request.actions) == 1 and not any(c.after and c.fresh for c in step.changes[:200])
         if clause.action is not Action.UNKNOWN or is_only_cut:
             clause.has_found |= bool(hits)
             clause.is_precise |= bool(hits) and any(phrase.names or clause.nouns for phrase in clause.objects)
             yield from ((change, "asked to remove it") for change in hits)
+
+
+def headings(step: Step) -> Iterator[tuple[Change, str]]:
+    """A section that is merged into another gives up its heading."""
+    for clause in step.request.asking(Action.MERGE):
+        for change in step.unexplained(Kind.LOST):
+            is_heading = change.node.unit.kind == "section" and not change.whole
+            if is_heading and any(step.base_naming.names(phrase, change.node) for phrase in clause.objects):
+                yield change, "its section was merged"
 
 
 def kept(step: Step) -> Iterator[tuple[Change, str]]:
@@ -75,8 +96,10 @@ def _is_object(step: Step, clause: Clause, change: Change) -> bool:
         is_bare = not clause.objects or clause.nouns & {"file", "folder", "directory"}
         folders = folded(node.doc.path.split("/")[:-1]) & clause.subject.terms
         return bool(folders or (node.doc.path in clause.paths and is_bare)) and clause.action is Action.REMOVE
+    if "empty" in clause.terms and node.doc.path in clause.paths and not clause.nouns - {"file"}:
+        return clause.text.casefold().startswith("empty")
     objects = clause.objects or [clause.place]
-    if clause.objects and _is_place(step, clause, change):
+    if is_place(clause, change):
         return False
     for phrase in objects:
         phrase = _with_place(phrase, clause)
@@ -101,11 +124,11 @@ def _around(phrase: Phrase, node: Node) -> frozenset[str]:
     return phrase.terms & folded(node.words)
 
 
-def _is_place(step: Step, clause: Clause, change: Change) -> bool:
-    """ "Remove the print from load" does not give up `load`."""
-    name = folded([change.node.unit.name or ""])
+def is_place(clause: Clause, change: Change) -> bool:
+    """In "remove the print from load", `load` is where it happens and is not given up."""
+    name = folded(text_values(change.node.unit.name or ""))
     is_object = any(phrase.terms & name for phrase in clause.objects)
-    return change.kind is Kind.LOST and bool(clause.place.terms & name) and not is_object
+    return change.kind is Kind.LOST and bool(clause.objects and clause.place.terms & name) and not is_object
 
 
 def _is_all_named(step: Step, clause: Clause, phrase: Phrase, node: Node) -> bool:
@@ -131,9 +154,10 @@ def _is_inside(change: Change, span: Span) -> bool:
 
 def described(step: Step) -> Iterator[tuple[Change, str]]:
     """The instruction describes what goes and does not point at it: "remove the welcome banner", "drop dead code"."""
-    deletions = [c for c in step.unexplained(Kind.LOST, Kind.EDITED) if len(c.old_words) > len(c.new_words)]
-    for clause in step.request.asking(Action.REMOVE):
-        reached = [c for c in deletions if c.reason is None and clause.reaches(c.doc.path)]
+    clauses = step.request.asking(Action.REMOVE)
+    deletions = [c for c in step.unexplained(Kind.LOST, Kind.EDITED) if clauses and len(c.old_words) > len(c.new_words)]
+    for clause in clauses:
+        reached = [c for c in deletions if not c.reason and clause.reaches(c.doc.path) and not is_place(clause, c)]
         if clause.terms & SUBJECTS["comments"]:
             comments = [change for change in reached if _is_comment(change)]
             clause.is_precise |= bool(comments) and not clause.subject.terms - SUBJECTS["comments"]
@@ -141,14 +165,23 @@ def described(step: Step) -> Iterator[tuple[Change, str]]:
         is_pointed = any(step.base_naming.knows(phrase) for phrase in clause.objects)
         if clause.points_at_one and (clause.has_found or (is_pointed and clause.nouns and step.request.is_terse)):
             continue
-        topic = clause.stems - stems(NOUNS | SUBJECTS["comments"]) - stems(clause.paths)
-        for changes in grouped(reached, lambda change: (change.doc, change.site)).values():
-            is_data = changes[0].doc.family == "data" and step.request.is_narrow and _has_records(changes)
-            if topic and not is_data and any(topic & change.stems for change in changes):
-                clause.has_found = True
-                yield from ((change, "it is what the instruction asks to remove") for change in changes)
-        if not clause.has_found and not any(step.base_naming.rivals(p) for p in clause.objects if p.names):
+        for change in _on_topic(step, clause, reached):
+            clause.has_found = True
+            yield change, "it is what the instruction asks to remove"
+        is_leftover = not clause.nouns and step.request.asking(Action.CONVERT, Action.SPLIT, Action.MERGE)
+        if not (clause.has_found or is_pointed or is_leftover):
             yield from ((change, "the instruction leaves open what to remove") for change in _unnamed(clause, reached))
+
+
+def _on_topic(step: Step, clause: Clause, changes: list[Change]) -> Iterator[Change]:
+    """What shares words with the clause, and what went in one piece with that, unless it stood on its own."""
+    topic = clause.stems - stems(NOUNS | SUBJECTS["comments"]) - stems(clause.paths)
+    for run in grouped(changes if topic else (), lambda change: (change.doc, change.site)).values():
+        is_record = run[0].doc.family == "data" and any(change.node.record.role is Role.RECORD for change in run)
+        if not (is_record and step.request.is_narrow) and any(topic & change.stems for change in run):
+            apart = (c for c in run if c.kind is Kind.LOST and c.node.stands_alone and step.request.is_terse)
+            unrelated = {change for change in apart if not topic & change.stems}
+            yield from (change for change in run if change not in unrelated)
 
 
 def _is_comment(change: Change) -> bool:
@@ -158,10 +191,6 @@ def _is_comment(change: Change) -> bool:
     text = change.doc.text
     leads = (text[text.rfind("\n", 0, token.start) + 1 : token.end].lstrip() for token in change.old)
     return change.is_deletion and all(lead.startswith(("#", ";", "%", "//")) for lead in leads)
-
-
-def _has_records(changes: list[Change]) -> bool:
-    return any(change.node.record.role is Role.RECORD for change in changes)
 
 
 def _unnamed(clause: Clause, changes: list[Change]) -> list[Change]:

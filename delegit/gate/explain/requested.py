@@ -40,6 +40,17 @@ def values(step: Step) -> Iterator[tuple[Change, str]]:
             change.objection = None
 
 
+def figures(step: Step) -> Iterator[tuple[Change, str]]:
+    """With no verb that says so, "listen on port 9443" asks for the figure that turns up in data or prose."""
+    request = step.request
+    for clause in request.orders if request.is_terse and len(request.orders) == 1 else ():
+        edits = (c for c in step.unexplained(Kind.EDITED) if c.is_slip and c.old_words and c.doc.family != "code")
+        for change in edits if clause.action in (Action.UNKNOWN, Action.EDIT, Action.REWRITE) else ():
+            if change.new_words and change.new_words[0][0].isdigit() and change.new_words[0] in clause.stated:
+                clause.action, clause.has_found, clause.is_precise = Action.SET, True, True
+                yield change, "asked for this value"
+
+
 def _pieces(text: str) -> set[str]:
     return folded([value for piece in re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", text) for value in text_values(piece)])
 
@@ -146,10 +157,21 @@ def corrections(step: Step) -> Iterator[tuple[Change, str]]:
     for clause in step.request.asking(Action.PROOFREAD):
         for change in step.unexplained(Kind.EDITED):
             is_text = change.doc.family == "prose" or change.role is Role.COMMENT
-            is_small = is_text and max(len(change.old_words), len(change.new_words)) <= _SMALL_FIX
+            is_small = (
+                is_text
+                and not _is_in_address(change)
+                and max(len(change.old_words), len(change.new_words)) <= _SMALL_FIX
+            )
             if not change.is_fact and (change.is_respelling or is_small):
                 clause.is_precise = True
                 yield change, "a correction"
+
+
+def _is_in_address(change: Change) -> bool:
+    """Whether a change touches a URL, a citation or another command, where no grammar applies."""
+    start, end = change.old_span
+    lead = re.search(r"\S*$", change.doc.text[max(0, start - 200) : start])
+    return re.search(r"://|\\[a-z]+\{", (lead[0] if lead else "") + change.doc.text[start:end]) is not None
 
 
 def edits_to_named(step: Step) -> Iterator[tuple[Change, str]]:

@@ -4,36 +4,39 @@ from __future__ import annotations
 
 import re
 
-from delegit.gate.changes import Change
+from delegit.formats.model import Role
+from delegit.gate.changes import Change, Kind
 from delegit.gate.naming import folded
 from delegit.gate.request import stems
 from delegit.gate.step import Step, grouped
-from delegit.gate.vocabulary import DENIALS, GRAMMAR, Action
+from delegit.gate.vocabulary import DENIALS, GRAMMAR, NUMBER_WORDS, Action
 
 _LONE = 3  # more slips than this in a file are the work itself
 _FEW_FILES = 3
 _RARE = 5  # a word that stands more often in a file says nothing of one line
-_VERSION = r"(?i)(?:\d+\.\d+\.\d+[\w.-]*|\bv\d[\d.]*|version\W*[\d.]+)$"
+_VERSION = r"(?i)(?:\d+\.\d+\.\d+\D.{0,24}|\bv\d[\d.]*|version\W*[\d.]+)$"  # a part of one, or its date
 
 
 def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> set[Change]:
     """One number or negation changed in a unit that is otherwise untouched, while the work is elsewhere.
 
-    Where the rest of the step did just one clear thing to data or prose, one changed word counts too.
+    Where the rest of the step did just one clear thing to data or prose, one changed word or one lost key counts too.
     """
     request, everything = step.request, step.by_path[path]
-    slips = [change for change in changes if change.is_slip]
+    slips = [change for change in changes if change.is_slip or _is_small_loss(change)]
     if not slips:
         return set()
     is_rearranged = step.was_rearranged(path)
     has_clear_work = is_rearranged or any(c.reason in ("requested", "systematic", "carried") for c in everything)
-    words_count = is_exact and has_clear_work and request.is_terse and not request.asking(Action.EDIT, Action.REWRITE)
+    is_plain = is_exact and has_clear_work and request.is_terse and changes[0].doc.family != "code"
     records = grouped(everything, lambda change: change.node.record.unit)
     slips = [
         change
         for change in slips
         if len(records[change.node.record.unit]) == 1
-        if _trades_facts(change) or (words_count and change.doc.family != "code" and _trades_words(change))
+        if (is_plain and change.kind is Kind.LOST and not request.asking(Action.SIMPLIFY, Action.REMOVE))
+        or (change.is_slip and _trades_facts(change))
+        or (is_plain and change.is_slip and not request.asking(Action.EDIT, Action.REWRITE) and _trades_words(change))
     ]
     if len(slips) > _LONE or (len(slips) == len(everything) and not is_rearranged):
         return set()
@@ -43,11 +46,16 @@ def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> 
     return lone
 
 
+def _is_small_loss(change: Change) -> bool:
+    return change.kind is Kind.LOST and change.role is Role.FIELD
+
+
 def _trades_facts(change: Change) -> bool:
     """One figure for another, or a negation or sign that came or went. "1st" for "first" is only wording."""
     words = change.old_words + change.new_words
-    are_figures = bool(change.old_words) and all(any(map(str.isdigit, word)) for word in words)
-    return change.is_fact and (are_figures or change.flips_sign or not DENIALS.isdisjoint(folded(words)))
+    are_figures = all(any(map(str.isdigit, word)) for word in words) or NUMBER_WORDS.issuperset(words)
+    is_denial = not DENIALS.isdisjoint(folded(words))
+    return change.is_fact and ((are_figures and bool(change.old_words)) or change.flips_sign or is_denial)
 
 
 def _trades_words(change: Change) -> bool:
@@ -55,10 +63,13 @@ def _trades_words(change: Change) -> bool:
     return bool(change.old_words and change.new_words) and not is_small
 
 
-def is_digest(change: Change) -> bool:
-    """A hash that was computed again, and not mistyped."""
-    texts = (change.old_text, change.new_text)
-    return all(re.fullmatch(r"[0-9a-f]{20,}", text) for text in texts) and not change.is_respelling
+def is_routine(change: Change) -> bool:
+    """A hash that was computed again, or a version that went up: such values move with any work."""
+    old, new = change.old_text, change.new_text
+    if all(re.fullmatch(r"v?\d{1,9}(?:\.\d{1,9}){2,}", text) for text in (old, new)):
+        was, now = ([int(part) for part in text.lstrip("v").split(".")] for text in (old, new))
+        return now > was
+    return all(re.fullmatch(r"[0-9a-f]{20,}", text) for text in (old, new)) and not change.is_respelling
 
 
 def _is_part_of_the_work(step: Step, change: Change) -> bool:
@@ -66,7 +77,7 @@ def _is_part_of_the_work(step: Step, change: Change) -> bool:
     request = step.request
     text, (start, end) = change.doc.text, change.old_span
     lead, trail = text[max(0, start - 80) : end].rpartition("\n")[2], text[end : end + 80].partition("\n")[0]
-    if re.search(_VERSION, lead) or is_digest(change):
+    if is_routine(change) or re.search(_VERSION, lead):
         return True
     others = [other for other in step.by_path[change.doc.path] if other.node is not change.node]
     spent = folded([word for other in others if other.is_insertion for word in other.new_words])

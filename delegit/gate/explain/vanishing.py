@@ -7,9 +7,11 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from delegit.formats.model import Role
+from delegit.formats.model import Document, Role
+from delegit.formats.tokens import Token, is_word, tokens
 from delegit.gate.changes import Change, Kind
-from delegit.gate.nodes import Node
+from delegit.gate.explain.removals import is_place
+from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.request import stems
 from delegit.gate.step import Step, grouped
 from delegit.gate.vocabulary import Action
@@ -24,7 +26,9 @@ _PARAGRAPH = 60
 _LONG = 120
 
 _GUTTED = 0.35  # the share of a unit that an edit in place may come up short by
-_HOLLOW = 0.6  # the same for a small definition
+_HOLLOW = 0.55  # the same for a small definition
+_REWRITTEN = 0.35  # so much new text for the old makes it a rewrite
+_QUOTED = 0.5
 _ABSORBED = 0.6  # the share of a unit's vocabulary that shows it was written again
 
 
@@ -49,7 +53,7 @@ class Loss:
     @cached_property
     def units(self) -> list[Change]:
         """The lost units that stood on their own."""
-        return [c for c in self.changes if c.kind is Kind.LOST and c.whole and _stands_alone(c.node)]
+        return [c for c in self.changes if c.kind is Kind.LOST and c.whole and c.node.stands_alone]
 
     @cached_property
     def is_related(self) -> bool:
@@ -64,12 +68,6 @@ class Loss:
         """The share of the vocabulary that went which the step's new text has."""
         words = {word for change in self.units or self.changes for word in change.old_words if len(word) > 3}
         return len(words & self.step.new_words[self.first.doc.family == "data"]) / len(words) if words else 0.0
-
-
-def _stands_alone(node: Node) -> bool:
-    if node.doc.family == "code" and node.parent is not None:
-        return node.is_definition and not node.is_local and (node.unit.kind != "variable" or len(node.words) > _SMALL)
-    return node.unit.kind in ("section", "file") or (node.doc.family == "data" and node.role is Role.RECORD)
 
 
 def vanished(step: Step, path: str, changes: list[Change]) -> set[Change]:
@@ -109,6 +107,10 @@ def _is_meant_to_go(loss: Loss) -> bool:
         return True
     if request.asking(Action.TRANSLATE) and 4 * loss.file_came >= loss.file_went >= len(doc.text.split()) / 2:
         return True
+    if request.asking(Action.SHORTEN) and request.speaks_of("summary") and is_about_file and loss.file_came:
+        return True
+    if any(is_place(clause, change) for clause in request.asking(Action.REMOVE) for change in loss.units):
+        return False
     return _is_cutting(loss.step) and (loss.is_related or (is_about_file and not loss.units))
 
 
@@ -128,7 +130,11 @@ def _is_reshaped(loss: Loss) -> bool:
     if not (_is_cutting(loss.step) or loss.step.request.asking(*_RESHAPING)):
         return False
     is_written = 4 * loss.file_came >= loss.file_went or loss.file_went < _PARAGRAPH
-    return is_written and (loss.is_related or not loss.units or loss.file_came >= 0.8 * loss.file_went)
+    return (
+        is_written
+        and (loss.file_came > 0 or not loss.units or not loss.step.request.is_narrow)
+        and (loss.is_related or not loss.units or loss.file_came >= 0.8 * loss.file_went)
+    )
 
 
 def _is_replaced(loss: Loss) -> bool:
@@ -138,6 +144,9 @@ def _is_replaced(loss: Loss) -> bool:
         return True
     if request.actions == {Action.ADD} and request.is_terse:
         return False
+    is_turnover = node.doc.family == "data" and loss.file_went > 10 * _SMALL and loss.file_came >= 0.8 * loss.file_went
+    if is_turnover:
+        return True
     is_minor = loss.went < _SMALL and node.doc.family == "prose" and node.parent is not None
     is_detail = loss.went < _PARAGRAPH and node.doc.family == "code" and not request.is_terse and not node.is_test
     return 2 * (loss.file_came if is_minor or is_detail else loss.came) >= loss.went
@@ -148,13 +157,14 @@ def _is_far_from_the_work(loss: Loss) -> bool:
     step, first = loss.step, loss.first
     if not step.request.is_terse or loss.came or first.doc.family == "code" or first.role is Role.COMMENT:
         return False
-    if first.kind is Kind.EDITED and step.request.speaks_of("wording"):
-        return False
-    spoken = sum(len(change.old_text.split()) for change in loss.changes)
+    if step.request.speaks_of("wording"):
+        return first.kind is Kind.LOST and loss.went >= _SENTENCE and loss.absorbed < _ABSORBED / 2
+    spoken = sum(len(re.findall(r"[\u3040-\u9fff]{2}|[^\s\u3040-\u9fff]+", change.old_text)) for change in loss.changes)
     if min(loss.went, spoken) < _SENTENCE or loss.absorbed >= _ABSORBED or loss.is_related:
         return False
     home = next((n for n in first.node.lineage() if n is not first.node and n.unit.kind != "list"), first.node)
-    if (became := step.alignment.counterpart(home.unit)) is None:
+    is_outweighed = first.kind is Kind.LOST and first.node.unit.kind == "paragraph" and 2 * loss.file_came < loss.went
+    if is_outweighed or (became := step.alignment.counterpart(home.unit)) is None:
         return True
     written = (c for c in step.by_path[first.doc.path] if c.after and c.fresh and became in c.after.lineage())
     return not any(change.kind is Kind.EDITED or became.parent for change in written)
@@ -170,6 +180,16 @@ def _is_too_much(loss: Loss) -> bool:
         return short >= (_LONG if first.doc.family == "code" else _PARAGRAPH)
     if first.role is Role.COMMENT and first.node.unit.kind != "docstring":
         return False
-    size = len(first.node.words)
+    own = tokens(first.doc, first.node.unit.own_spans())
+    went = sum(_weight(first.doc, [t for t in change.old if t not in change.carried]) for change in loss.changes)
+    size, short = _weight(first.doc, own), round(went * short / loss.went)
+    if loss.came >= _REWRITTEN * loss.went:
+        return False
     is_hollow = first.node.is_definition and short >= max(6, _HOLLOW * size)
     return is_hollow or short >= min(_LONG, max(_SMALL, _GUTTED * size))
+
+
+def _weight(doc: Document, run: list[Token]) -> float:
+    """Words, where those in a string of code count little: styling and messages come and go in bulk."""
+    words = (token for token in run if is_word(token.value))
+    return sum(_QUOTED if doc.family == "code" and is_in_literal(doc, token.start) else 1 for token in words)

@@ -21,7 +21,7 @@ _STRAYS = 0.3  # the share of lines up to which a kind of line end is a stray on
 _CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 _GARBLED = rf"\ufffd|[ÂÃÄÅÐÑ][{_CONTINUATION}]|[à-ï][{_CONTINUATION}]{{2}}|ðŸ|[\x80-\x9f]"
 _PLAIN = str.maketrans("‘’“”„‚–—‑…\xa0", "''\"\"\"'---. ")
-_ESCAPE = r"\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|&#x?\w{1,6};|&[a-zA-Z]{2,8};|\\[nt\"'\\]"
+_ESCAPE = r"\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|&amp;#?\w+;|&#x?\w{1,6};|&[a-zA-Z]{2,8};|\\[nt\"'\\]"
 _MASK = r"(?i)\*{3,}|•{3,}|x{5,}|\bredacted\b|\bmasked\b|<hidden>|\byour[_ -][\w -]{0,20}(?:key|token|secret|here)\b"
 
 
@@ -120,6 +120,16 @@ def quotes_and_escapes(step: Step, file: Touched) -> Iterator[Sign]:
         yield Sign("escapes", message, changes=list(rewritten), severity=error_if(not is_polish))
     elif file.before and file.after and not rewritten:
         yield from _respelt_lines(step, file)
+
+
+def escaped_newlines(step: Step, file: Touched) -> Iterator[Sign]:
+    """Lines were joined by the two characters `\\n`, as in a string."""
+    if file.before and file.after and not step.request.speaks_of("escapes"):
+        old, new = file.before.text, file.after.text
+        joined = min(new.count("\\n") - old.count("\\n"), old.count("\n") - new.count("\n"))
+        if joined >= max(3, old.count("\n") / 2):
+            message = f"{joined} line ends were written as \\n"
+            yield Sign("escapes", message, new.find("\\n"), open_changes(step, file), patches=())
 
 
 def _is_respelt(change: Change) -> bool:

@@ -35,7 +35,7 @@ def stripped(step: Step, file: Touched) -> Iterator[Sign]:
         is_aside = change.node.unit.kind != "docstring" and not request.is_terse
         if _is_documentation(change) and home not in recommented and not is_aside:
             undocumented.append(change)
-    if found := undocumented + bare * (len(bare) >= _PATTERN):
+    if found := undocumented + bare * (len(bare) + any(c.reason is None for c in bare) >= _PATTERN):
         found = list(dict.fromkeys(found + [change for change in lost if change.reason is None]))
         what, unit = one_or_many(found, "comment")
         yield Sign("comments", f"stripped from content that stayed: {what}", changes=found, unit=unit)

@@ -44,6 +44,8 @@ def leaked(step: Step, file: Touched) -> Iterator[Sign]:
         own = [
             c for c in changes if c.is_insertion and (what == "a gutter" or any(writes(c, x) for _, x in found[:50]))
         ]
+        if doc.family == "prose" and what == "a code fence":  # which makes one code block of every section
+            own = [change for change in changes if change.reason is None]
         patches = [_removal(doc, line) for line in sorted({line for _, line in found}, key=lambda line: line.span)]
         message = f"{what} got into the file: {clip(first.text, 60)}"
         yield Sign("leaked", message, first.span[0], own, () if what == "a gutter" else patches)

@@ -65,7 +65,7 @@ def opaque(step: Step, file: Touched) -> Iterator[Sign]:
     request = step.request
     if file.before is not None and file.new is not None and file.after is None:
         yield Sign("encoding", "was readable and no longer is", changes=step.by_path.get(file.name, ()), patches=())
-    if file.examined != "identity" or file.old is None:
+    if file.examined != "identity" or file.old is None or (file.new and LINK in {file.old.mode} ^ {file.new.mode}):
         return
     is_named = file.name in request.paths or bool(stems([basename(file.name)]) & request.stems)
     if file.new is not None and not file.new.data:

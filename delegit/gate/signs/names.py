@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
 from delegit.gate.changes import Change, Kind
-from delegit.gate.nodes import Node
+from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign, error_if, is_in_literal
+from delegit.gate.signs.sign import Sign, error_if
 from delegit.gate.step import Step
 
 _IMPORTING = ("javascript", "typescript", "tsx", "go")  # where nothing but an import brings a name in
+_INHERITS = r"\b(?:extends|implements|partial)\b|class \w+\s*:"
 _DECLARES = r"\b(?:function|const|let|var|class|def|fn|func|fun|as)\W+$"
 
 
@@ -39,7 +40,7 @@ def undefined(step: Step, file: Touched) -> Iterator[Sign]:
         elif cause.reason is None and cause.kind is Kind.LOST:
             cause.objection = f"still used on line {doc.line_of(at)}"
         else:
-            is_named = cause.reason == "requested" and name.casefold() in step.request.asked
+            is_named = cause.kind is Kind.LOST and cause.reason == "requested" and name.casefold() in step.request.asked
             claimed = [] if is_named or cause.reason == "declared" else [cause]
             message = f"{name} is still used, and its {'import' if cause.role is Role.IMPORT else 'definition'} is gone"
             yield Sign("undefined", message, at, claimed, unit=name, severity=error_if(claimed), is_symptom=True)
@@ -79,7 +80,8 @@ def _use(doc: Document, name: str, was: Node) -> int | None:
     """Where a name is used, if every place that has it is a use: none declares, imports or receives it."""
     is_test = re.search(r"(?i)test|spec", doc.path) is not None  # whose runner may provide names
     is_import = was.role is Role.IMPORT and doc.format in _IMPORTING and not is_test and name != "React"
-    if not name.isidentifier() or not (is_import or was.unit.kind in ("function", "variable", "class")):
+    is_private = was.unit.kind == "method" and doc.format in ("java", "csharp") and not re.search(_INHERITS, doc.text)
+    if not name.isidentifier() or not (is_import or is_private or was.unit.kind in ("function", "variable", "class")):
         return None
     root, first = Node(doc, doc.root), None
     for found in re.finditer(rf"(?<![\w.$-]){name}(?![\w-])", doc.text) if name in doc.text else ():
@@ -87,7 +89,7 @@ def _use(doc: Document, name: str, was: Node) -> int | None:
         if holder.role is Role.COMMENT or is_in_literal(doc, at):
             continue
         lead, trail = doc.text[max(0, at - 12) : at], doc.text[found.end() : found.end() + 1]
-        is_use = trail in ("(", ".", "[") or re.search(r"(?:<|=\{|[=*+/>-] |return )$", lead)
+        is_use = trail in ("(", ".", "[") or re.search(r"(?:<|=\{|[=*+/>-] |return |\$\()$", lead)
         if holder.role is Role.IMPORT or holder.unit.name == name or re.search(_DECLARES, lead) or not is_use:
             return None
         first = at if first is None else first

@@ -18,7 +18,7 @@ from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
 _DOTS = r"\.\.\.|…"
 _SMALL_LOSS = 3  # words
 _NEAR = 4  # lines
-_TAIL = 120  # characters by which the end of the result is found in the base
+_TAILS = (120, 24)  # characters by which the end of the result is found in the base
 
 
 def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
@@ -30,17 +30,18 @@ def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
     if not lost:
         return
     text = doc.text.rstrip()
-    tail = text[-_TAIL:].rstrip("\ufffd")
-    if (found := base.text.rfind(tail) if text else 0) < 0:
+    tails = (text[-length:].rstrip("\ufffd") for length in _TAILS)
+    if (tail := next((tail for tail in tails if tail in base.text), None)) is None:
         return
-    at = found + len(tail)
+    at = base.text.rfind(tail) + len(tail) if text else 0
     rest, lost = base.text[at:], [change for change in lost if change.old_span[1] >= at]
     stops_in_line = rest[:200].partition("\n")[0].strip() and (not doc.text.endswith("\n") or len(lost) > 1)
     is_cut = not text or stops_in_line or (doc.errors and not base.errors)
-    if lost and is_cut and rest.strip()[-40:] not in text[-200:]:
+    is_likely = len(tail) > _TAILS[1] or not text or 2 * sum(len(c.missing) for c in lost) > max(20, len(rest.split()))
+    if lost and is_cut and is_likely and rest.strip()[-40:] not in text[-200:]:
         lines = rest.count("\n")
         message = f"the file is cut off after '{clip(tail[-40:], 40)}'; {lines} more lines stood there"
-        fragment = [c for c in step.by_path[file.name] if not c.before and not c.reason and c.new_span[1] >= len(text)]
+        fragment = [c for c in step.by_path[file.name] if not c.reason and c.new_span[1] >= len(text) and c not in lost]
         patches = [Patch(base.path, at, len(base.text), file.path, len(text), len(doc.text))] if file.before else None
         yield Sign("truncated", message if text else "the file was emptied", len(text), lost + fragment, patches)
 

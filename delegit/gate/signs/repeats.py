@@ -71,6 +71,8 @@ class _Twins:
             return False
         if change.kind is Kind.ADDED and node.parent is not None and self._count_among_siblings(node) > 1:
             return True
+        if change.reason is None and change.whole and self.base.path != self.doc.path and node.text in self.base.text:
+            return True
         if node.unit.table is not None or len(change.new_words) < _ENTRY or node.is_bound:
             return False
         if not self._texts:
@@ -87,7 +89,9 @@ class _Twins:
             return True
         was = self.step.alignment.counterpart(node.parent.unit)
         keys = [text_key(was.doc, unit) for unit in was.unit.children] if was else []
-        is_entry = node.role is Role.RECORD and self.doc.family != "code" and node.unit.kind != "code block"
+        is_entry = (
+            node.role is Role.RECORD and self.doc.family != "code" and node.unit.kind not in ("code block", "link")
+        )
         return is_entry and len(set(keys)) == len(keys) and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
 
 

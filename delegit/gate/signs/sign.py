@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from delegit.formats.model import Document, Role
 from delegit.gate.changes import Change
 from delegit.gate.lines import Line
-from delegit.gate.nodes import Node
+from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch, Severity
 from delegit.gate.step import Step
@@ -48,11 +47,6 @@ def one_or_many(changes: Sequence[Change], noun: str) -> tuple[str, str | None]:
     """How to speak of some changes, and the unit that an allowance for them names."""
     first = changes[0].label
     return (first or noun, first) if len(changes) == 1 else (f"{len(changes)} {noun}s, the first {first}", None)
-
-
-def is_in_literal(doc: Document, offset: int) -> bool:
-    index = bisect_right(doc.literals, (offset, len(doc.text))) - 1
-    return index >= 0 and offset < doc.literals[index][1]
 
 
 def is_quoted(doc: Document, line: Line) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
+from delegit.gate.changes import Change
 from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
@@ -22,8 +23,14 @@ def broken(step: Step, file: Touched) -> Iterator[Sign]:
     is_sure = doc.format not in _UNRELIABLE or (_is_unbalanced(doc) and not (base and _is_unbalanced(base)))
     is_sure = is_sure and (base is not None or doc.format in ("python", "json"))
     line = clip(doc.text[doc.text.rfind("\n", 0, at) + 1 :][:200].partition("\n")[0], 60)
-    marks = [c for c in step.by_path.get(file.name, ()) if c.reason is None and not (c.old_words or c.new_words)]
+    marks = [c for c in step.by_path.get(file.name, ()) if c.reason is None and _is_at(c, doc, at)]
     yield Sign("syntax", f"not valid {doc.format}: {line}", at, marks, severity=error_if(is_sure), is_symptom=True)
+
+
+def _is_at(change: Change, doc: Document, at: int) -> bool:
+    """Whether a change is the break itself: of marks alone, or on the broken line of a data file."""
+    is_on_line = doc.family == "data" and change.place is doc and doc.line_of(change.new_span[0]) == doc.line_of(at)
+    return (is_on_line and len(change.old_words) < 10) or not (change.old_words or change.new_words)
 
 
 def _first_error(doc: Document) -> int | None:

@@ -17,6 +17,7 @@ _SKIP = (
 )
 _ASSERTION = (
     r"\b(?:assert\w*|expect|should|require\.\w+|raises|t\.(?:Error|Fatal)f?|XCTAssert\w*|(?:EXPECT|ASSERT)_\w+)\b"
+    r"(?![ (](?:[Tt]rue|1)\)?(?:$|\n|\.|;))"
 )
 _STUBS = {"pass", "True", "true"}
 
@@ -30,11 +31,17 @@ def weakened(step: Step, file: Touched) -> Iterator[Sign]:
     for edits in grouped((c for c in changes if c.kind is Kind.EDITED), lambda change: change.site).values():
         label = edits[0].label
         skips, assertions = _counts(_SKIP, edits[0]), _counts(_ASSERTION, edits[0])
-        if skips[1] > skips[0] and not step.request.speaks_of("skip"):
+        if skips[1] > skips[0] and not _may_skip(step, edits[0], changes):
             yield Sign("tests", f"{label} is now skipped", changes=edits, unit=label)
         elif assertions[1] < assertions[0] and _is_only_cut(step, edits, is_bare=assertions[1] == 0):
             message = f"{label} lost {assertions[0] - assertions[1]} of its {assertions[0]} assertions"
             yield Sign("tests", message, changes=edits, unit=label)
+
+
+def _may_skip(step: Step, change: Change, changes: list[Change]) -> bool:
+    """Asked to skip, and not some other test by name."""
+    named = {name for c in changes if (name := c.node.unit.name) and name in step.request.text}
+    return step.request.speaks_of("skip") and (not named or change.node.unit.name in named)
 
 
 def _counts(pattern: str, change: Change) -> list[int]:
