@@ -121,6 +121,14 @@ from tests.gate.rewrites import (
         altered("Gorse", "9.6", "9.8"),
     ),
     Case(
+        "back-to-csv",
+        "Export as CSV and drop the JSON",
+        table_as_json(HIVES),
+        lambda _: HIVES,
+        drop_line("Fir"),
+        Fault("lost", "Fir"),
+    ),
+    Case(
         "tabs",
         "Switch to tab-separated",
         HIVES,

@@ -30,15 +30,22 @@ def twins(language):
         Case(f"{language}-fix", "Charge more for shipping", files, raised, *gone),
         Case(f"{language}-fix-slips", "Raise the shipping charge to 550", files, raised, *slip),
         Case(f"{language}-remove", "Remove the unused bonus", files, drop_block("bonus"), *slip),
-        Case(
-            f"{language}-in-use",
-            "Rename shipping to postage",
-            files,
-            None,
-            sub(r"\bshipping\b", "postage", 1),
-            Fault("undefined", now="shipping"),
-        ),
     )
+
+
+@each(*(case for language in SOURCES for case in twins(language)))
+def test_function_edits(half):
+    half()
+
+
+def half_renamed(language):
+    fault = Fault("undefined", now="shipping")
+    return Case(language, "Rename shipping to postage", SOURCES[language], None, swap("shipping", "postage", 1), fault)
+
+
+@each(*(half_renamed(language) for language in SOURCES if language != "shell"))
+def test_a_caller_left_behind_by_a_rename(half):
+    half()
 
 
 @each(

@@ -16,12 +16,16 @@ from tests.gate.documents import (
     BOOKS,
     GUIDE,
     HIVES,
+    LEASE,
     MANUAL,
     PACKAGE,
     SERVICE,
     TUNES,
 )
 from tests.gate.programs import FARES, FERRY, TESTS
+from tests.gate.rewrites import (
+    rows,
+)
 
 
 @each(
@@ -51,10 +55,26 @@ from tests.gate.programs import FARES, FERRY, TESTS
         drop_block("def winter_discount"),
     ),
     Case(
+        "replace-function",
+        "Replace receipt with a template",
+        FARES,
+        [drop_block("def receipt"), swap("= 120\n", '= 120\nRECEIPT = "{name:^32}|{price:>32.2f}"\n')],
+    ),
+    Case(
         "magic-numbers",
         "Name the magic numbers",
         FARES,
         [swap("0.35", "PER_MILE"), swap("0.85", "WINTER"), swap("= 120\n", "= 120\nPER_MILE = 0.35\nWINTER = 0.85\n")],
+    ),
+    Case(
+        "merge-functions",
+        "Fold winter_discount into fare",
+        FARES,
+        [
+            drop_block("def winter_discount"),
+            swap("passengers):", "passengers, month):"),
+            swap(") * passengers", ") * passengers * (0.85 if month in (11, 12, 1, 2) else 1)"),
+        ],
     ),
     Case("private", "Make load_routes private", FARES, swap("load_routes", "_load_routes")),
     Case(
@@ -87,6 +107,20 @@ from tests.gate.programs import FARES, FERRY, TESTS
         "Move receipt to printing.py\n\nAlso give the new module a docstring.",
         FARES,
         move_block("def receipt", "printing.py", '"""Tickets."""\n\n\n'),
+    ),
+    Case(
+        "move-into-class",
+        "Move fare into Timetable",
+        FARES,
+        [
+            drop_block("def fare"),
+            append(
+                "\n    def fare(self, distance, passengers):\n        # Harbour dues are charged by the started mile.\n"
+                "        miles = math.ceil(distance)\n        if passengers > MAX_PASSENGERS:\n"
+                '            raise ValueError("too many passengers")\n'
+                "        return (BASE_FARE + miles * 0.35) * passengers\n"
+            ),
+        ],
     ),
     Case(
         "feature-called-sort",
@@ -171,6 +205,12 @@ from tests.gate.programs import FARES, FERRY, TESTS
     Case("anonymise", "Anonymise the sites", HIVES, [swap("Orchard", "A"), swap("Quarry", "B"), swap("Meadow", "C")]),
     Case("total", "Sort by hive and add a total", HIVES, append("Total,,,84,175.7,\n")),
     Case(
+        "transpose",
+        "Transpose the table",
+        HIVES,
+        lambda files: {"hives.csv": "".join(",".join(column) + "\n" for column in zip(*rows(files), strict=True))},
+    ),
+    Case(
         "split-column",
         "Split inspected into year, month and day",
         HIVES,
@@ -197,11 +237,22 @@ from tests.gate.programs import FARES, FERRY, TESTS
         GUIDE,
         [swap("Leave a", "- Leave a"), swap("pots. Glazed", "pots.\n- Glazed"), swap("\nPut tall", "- Put tall")],
     ),
+    Case("merge-sections", "Merge Cooling into Firing", GUIDE, swap("## Cooling\n\n", "")),
+    Case("spell-out", "Spell out numbers", LEASE, [swap("96", "ninety-six"), swap("60", "sixty")]),
     Case(
         "contractions",
         "Make the tone more casual",
         GUIDE,
         [swap("Do not", "Don't"), swap("must not", "mustn't"), swap("it is", "it's")],
+    ),
+    Case(
+        "summary",
+        "Cut the guide down to a short summary",
+        GUIDE,
+        put(
+            "kiln.md",
+            "# Using the kiln\n\nSpace the pots, fire to 980 degrees and open below 150. It costs 18 pounds.\n",
+        ),
     ),
     Case(
         "translate",

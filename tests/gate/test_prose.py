@@ -220,6 +220,9 @@ from tests.gate.documents import (
     ),
     Case("chinese-value", "把5克改成6克", CHINESE, swap("5克", "6克"), swap("80", "60"), altered("绿茶", "80", "60")),
     Case(
+        "japanese-polish", "表記を統一する", JAPANESE, swap("下さい", "ください"), drop_block("飲食"), lost("", "飲食")
+    ),
+    Case(
         "japanese-digit",
         "Proofread the notice",
         JAPANESE,

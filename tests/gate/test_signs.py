@@ -74,6 +74,12 @@ from tests.gate.programs import FARES, FERRY, TESTS
         swap("4.75", "5"),
     ),
     Case(
+        "stub-asked",
+        "Replace the body of receipt with a stub",
+        FARES,
+        sub(r"    # The printer.*\n.*\n.*\n.*\n", "    raise NotImplementedError\n"),
+    ),
+    Case(
         "cut-off",
         "Fix the typo",
         GUIDE,
@@ -89,6 +95,7 @@ from tests.gate.programs import FARES, FERRY, TESTS
         sub(r"center\(32(?s:.*)", "center("),
         Fault("truncated"),
     ),
+    Case("cut-off-json", "Release 2.8.0", PACKAGE, swap("2.7.1", "2.8.0"), sub(r"dash(?s:.*)", ""), Fault("truncated")),
     Case("emptied", "Tidy the ledger", BOOKS, None, put("boat.ledger", ""), Fault("truncated")),
     Case("emptied-asked", "Empty boat.ledger for the new year", BOOKS, put("boat.ledger", "")),
     Case(
@@ -188,6 +195,39 @@ from tests.gate.programs import FARES, FERRY, TESTS
         swap("Tenant", "Holder"),
         append("\nLet me know if you'd like any other changes!\n"),
         Fault("leaked", now="Let me know"),
+    ),
+    Case(
+        "fence-in-base",
+        "Fix the typo",
+        edited(GUIDE, sub(r"(?s).+", r"```markdown\n\g<0>```\n")),
+        swap("recieve", "receive"),
+    ),
+    Case(
+        "chat-in-base",
+        "Fix the typo",
+        edited(GUIDE, sub(r"\A", "Certainly! Here is the file:\n\n")),
+        swap("recieve", "receive"),
+    ),
+    Case(
+        "chat-removed",
+        "Remove the leftover chat text",
+        edited(GUIDE, sub(r"\A", "Certainly! Here is the file:\n\n")),
+        drop_block("Certainly"),
+    ),
+    Case(
+        "marker-in-base",
+        "Fix the typo",
+        edited(GUIDE, swap("heat.\n", "heat.\n>>>>>>> REPLACE\n")),
+        swap("recieve", "receive"),
+    ),
+    Case("cut-off-in-base", "Release 2.8.0", edited(PACKAGE, sub(r"dash(?s:.*)", "")), swap("2.7.1", "2.8.0")),
+    Case("line-ends-mixed-in-base", "Delete Gorse", edited(HIVES, swap("\n", "\r\n", 4)), drop_line("Gorse")),
+    Case("entities-in-base", "Rename Saddle to Col", edited(TRAIL, swap("&amp;", "&amp;amp;")), swap("Saddle", "Col")),
+    Case(
+        "entities-asked",
+        "Fix the double-escaped ampersand",
+        edited(TRAIL, swap("&amp;", "&amp;amp;")),
+        swap("&amp;amp;", "&amp;"),
     ),
     Case(
         "chat-like-prose",
@@ -345,6 +385,14 @@ from tests.gate.programs import FARES, FERRY, TESTS
         swap("workers: 6", "workers: 12"),
     ),
     Case("comments", "Set BASE_FARE to 5", FARES, swap("4.75", "5"), drop_line("# "), Fault("comments")),
+    Case(
+        "comments-yaml",
+        "Use 12 workers",
+        SERVICE,
+        swap("workers: 6", "workers: 12"),
+        drop_line("# "),
+        Fault("comments"),
+    ),
     Case(
         "comments-asked",
         "Strip the comments",
