@@ -77,13 +77,15 @@ def large_repository(bench: Bench) -> Iterator[Result]:
 
 
 def json_records(bench: Bench) -> Iterator[Result]:
-    work = workloads.json_records()
-    repo = commit_change(bench.folder, *work)
-    write(repo, {"old.json": work.before["orders.json"]})
+    """graphtage skips what comes before the first difference and after the last, so their distance matters."""
     graphtage = bench.rival("graphtage"), "--quiet", "old.json", "orders.json"
-    ours, theirs = side_by_side(1, (CHECK, repo), (graphtage, repo))
-    assert sorted(finding["kind"] for finding in ours.findings) == ["altered", "lost"] and theirs.output
-    yield faster("100 JSON records, against graphtage", ours, theirs, 20)
+    for changed, dropped in ((10, 90), (33, 66)):
+        work = workloads.json_records(changed, dropped)
+        repo = commit_change(bench.folder / str(changed), *work)
+        write(repo, {"old.json": work.before["orders.json"]})
+        ours, theirs = side_by_side(3, (CHECK, repo), (graphtage, repo))
+        assert sorted(finding["kind"] for finding in ours.findings) == ["altered", "lost"] and theirs.output
+        yield faster(f"100 JSON records, {dropped - changed} apart, against graphtage", ours, theirs, 20)
 
 
 def shuffled_table(bench: Bench) -> Iterator[Result]:

@@ -65,12 +65,12 @@ def five_files() -> Workload:
     return Workload(before, after, "Add discounts for large orders")
 
 
-def json_records(count: int = 100) -> Workload:
-    """One value is changed and one record dropped."""
-    records = [dict(zip(HEADER.strip().split(","), row.strip().split(","), strict=True)) for row in rows(count)]
+def json_records(changed: int, dropped: int) -> Workload:
+    """Of 100 records, one has a value changed and one is dropped."""
+    records = [dict(zip(HEADER.strip().split(","), row.strip().split(","), strict=True)) for row in rows(100)]
     before = json.dumps(records, indent=2)
-    records[count // 3]["quantity"] = "77"
-    del records[2 * count // 3]
+    records[changed]["quantity"] = "77"
+    del records[dropped]
     return Workload({"orders.json": before}, {"orders.json": json.dumps(records, indent=2)}, "Reformat the file")
 
 

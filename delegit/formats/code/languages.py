@@ -1,7 +1,5 @@
 """The languages read as code. Each entry says which node types of its grammar make which units."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 
