@@ -72,7 +72,7 @@ def allow_options(report: Report) -> str:
 
 
 def moved_sentence(report: Report) -> str:
-    return f"{count(report.moved, 'unit')} moved unchanged. " if report.moved else ""
+    return f"{count(report.moved, safe(report.moved_kind))} moved unchanged. " if report.moved else ""
 
 
 def report_text(report: Report, title: str = "", *, verbose: bool = False) -> str:
