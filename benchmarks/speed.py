@@ -99,14 +99,16 @@ def shuffled_table(bench: Bench) -> Iterator[Result]:
 
 
 def growth(bench: Bench) -> Iterator[Result]:
+    """In processor time, since each is run only once."""
     for title, (make, count) in workloads.GROWING.items():
         repos = [commit_change(bench.folder / f"{title} {n}", *make(n)) for n in (count, 10 * count)]
         for kind, options in (("narrow", ()), ("open-ended", ("-m", OPEN_ENDED))):
             small, large = side_by_side(1, *(((*CHECK, *options), repo) for repo in repos))
             assert large.code < 2
-            time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+            time, memory = large.processor_seconds / small.processor_seconds, large.megabytes / small.megabytes
             yield Result(
-                f"{count:,} to {10 * count:,} {title}, {kind}: {large.seconds:.1f} s and {large.megabytes:.0f} MB, "
+                f"{count:,} to {10 * count:,} {title}, {kind}: "
+                f"{large.processor_seconds:.1f} s and {large.megabytes:.0f} MB, "
                 f"{time:.1f} times the time and {memory:.1f} times the memory (at most 12)",
                 max(time, memory) <= 12,
             )

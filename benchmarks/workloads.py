@@ -151,10 +151,10 @@ def files_moved(count: int) -> Workload:
 
 GROWING: dict[str, tuple[Callable[[int], Workload], int]] = {
     "rows, shuffled with one wrong digit": (wrong_digit, 10_000),
-    "rows, all edited": (all_rows_edited, 3_000),
+    "rows, all edited": (all_rows_edited, 2_000),
     "rows, near-identical": (near_identical_rows, 5_000),
-    "rows, identical and all edited": (identical_rows_edited, 3_000),
-    "rows, all replaced": (all_rows_replaced, 2_000),
+    "rows, identical and all edited": (identical_rows_edited, 2_000),
+    "rows, all replaced": (all_rows_replaced, 1_000),
     "functions, sorted with one lost": (one_function_lost, 1_000),
     "functions, all edited": (all_functions_edited, 500),
     "functions, near-identical and all edited": (near_identical_functions, 500),

@@ -61,8 +61,10 @@ def _differing(doc: Document, other: Counter[int]) -> Iterator[Unit]:
     stack = [doc.root]
     while stack:
         unit = stack.pop()
-        if other[key := _key(doc, unit)]:
+        if other[key := _key(doc, unit)] > 0:
             other[key] -= 1
+            if unit.children:
+                other.subtract(_key(doc, part) for child in unit.children for part in child.walk())
         else:
             yield unit
             stack += unit.children

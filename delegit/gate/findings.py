@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from delegit.gate.allow import spec_for
 from delegit.gate.changes import Change, Kind
@@ -21,8 +21,7 @@ _QUOTED = 2_000  # characters of before and after
 _BREAKING = ("truncated", "placeholder", "leaked", "duplicated", "encoding", "escapes")
 
 
-@dataclass
-class Fault:
+class Fault(NamedTuple):
     finding: Finding
     changes: Sequence[Change]
 

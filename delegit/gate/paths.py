@@ -19,4 +19,10 @@ def _compiled(pattern: str, anchored: bool) -> re.Pattern[str]:
 
 def matches(path: str, patterns: Iterable[str], *, anchored: bool = False) -> bool:
     """Whether a pattern names the path or a folder above it. One without a slash matches at any depth."""
-    return any(p in (".", "./") or _compiled(p, anchored).fullmatch(path) for p in patterns)
+    possible = (p for p in patterns if p == "." or _ending(p) in path)
+    return any(p in (".", "./") or _compiled(p, anchored).fullmatch(path) for p in possible)
+
+
+def _ending(pattern: str) -> str:
+    """What a path must hold for a pattern to be worth compiling."""
+    return pattern[max(map(pattern.rfind, "*?/")) + 1 :]

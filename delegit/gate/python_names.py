@@ -36,6 +36,11 @@ def syntax_error(doc: Document) -> int | None:
     return sum(len(line) + 1 for line in doc.text.split("\n")[: (error.lineno or 1) - 1])
 
 
+def _symbols(scope: symtable.SymbolTable) -> list[symtable.Symbol]:
+    """As `get_symbols`, which searches all inner scopes for every name."""
+    return [symtable.Symbol(name, flags) for name, flags in scope._table.symbols.items()]  # type: ignore[attr-defined]
+
+
 def _undefined(doc: Document) -> set[str] | None:
     module = _table(doc.text)
     if not isinstance(module, symtable.SymbolTable) or re.search(r"import \*|globals\(\)[.\[]", doc.text):
@@ -44,13 +49,13 @@ def _undefined(doc: Document) -> set[str] | None:
     while scopes:
         scope = scopes.pop()
         scopes += scope.get_children()
-        for symbol in scope.get_symbols():
+        for symbol in _symbols(scope):
             is_global = scope is module or (
                 symbol.is_global() and not symbol.is_assigned() and not symbol.is_parameter()
             )
             if is_global and symbol.is_referenced():
                 used.add(symbol.get_name())
-            is_bound = symbol.is_assigned() or symbol.is_imported() or symbol.is_namespace()
+            is_bound = symbol.is_assigned() or symbol.is_imported()
             if is_bound and (scope is module or symbol.is_declared_global() or symbol.is_imported()):
                 defined.add(symbol.get_name())
     return {name for name in used - defined - _GIVEN if not name.startswith(("__", "."))}

@@ -75,8 +75,7 @@ class Finding:
     patches: tuple[Patch, ...] = ()  # empty where the fault has no place, as with line ends
 
 
-@dataclass(frozen=True, slots=True)
-class Explained:
+class Explained(NamedTuple):
     """A change that passed, and why."""
 
     reason: Reason

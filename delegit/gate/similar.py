@@ -73,11 +73,11 @@ def pair_similar(
     for i, node in enumerate(old):
         wanted = profile(node, common)
         votes: dict[int, int] = defaultdict(int)
-        for feature in (*wanted.words, *wanted.pairs):
-            if len(postings := index.get(feature, ())) <= _POSTINGS:
+        for postings in filter(None, map(index.get, (*wanted.words, *wanted.pairs))):
+            if weight := _POSTINGS // len(postings):
                 for j in postings:
-                    votes[j] += _POSTINGS // len(postings)
-        candidates = sorted(votes, key=lambda j: (-votes[j], j))[:_CANDIDATES]
+                    votes[j] += weight
+        candidates = sorted(sorted(votes), key=votes.__getitem__, reverse=True)[:_CANDIDATES]
         found = [
             (-score, abs(j - expected), i, j)
             for j in {*candidates, *range(max(0, expected - 1), min(expected + 2, len(new)))}

@@ -49,6 +49,12 @@ def test_too_large_a_change_is_not_checked(after):
     assert "more than 100" in finding.message
 
 
+def test_one_copy_of_a_section_does_not_stand_for_another():
+    section = "# Stock\n\n" + "".join(f"{row}\n" for row in ROWS)
+    before, after = ({"a.md": (section * copies).encode()} for copies in (4, 2))
+    assert found(before, after) == [("error", "unchecked")]
+
+
 def test_an_emptied_file_is_named_and_an_added_one_is_a_warning():
     assert found({"a.csv": table(ROWS)}, {"a.csv": b""}) == [("error", "truncated")]
     assert found({}, {"a.csv": table(ROWS)}) == [("warning", "unchecked")]
