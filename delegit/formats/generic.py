@@ -87,7 +87,8 @@ def _leading_keyword(keywords: list[str]) -> str | None:
     for keyword in filter(None, dict.fromkeys(keywords[:20])):
         places = [i for i, other in enumerate(keywords) if other == keyword]
         gaps = [b - a for a, b in pairwise(places)]
-        if len(gaps) >= 2 and min(gaps) >= 2 and max(gaps) <= 3 * median(gaps) >= len(keywords) - places[-1]:
+        is_short = len(gaps) >= 2 and min(gaps) >= 2 and median(gaps) <= _LONG_RECORD
+        if is_short and max(gaps) <= 3 * median(gaps) >= len(keywords) - places[-1]:
             return keyword
     return None
 

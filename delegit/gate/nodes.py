@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 
 from delegit.formats.model import Document, Role, Span, Unit
@@ -87,6 +88,17 @@ class Node:
     def is_local(self) -> bool:
         """Whether it is inside a function or another record."""
         return self.parent is not None and any(outer.role is Role.RECORD for outer in self.parent.lineage())
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is one of a list of like records, and not a block of settings such as a step of a workflow."""
+        if self.role is not Role.RECORD or self.parent is None:
+            return False
+        siblings = self.parent.unit.children
+        if not self.unit.children or self.unit.children[0].kind != "key":
+            return self.unit.table is not None or len(siblings) >= 3
+        shapes = Counter(frozenset(key.name for key in unit.children) for unit in siblings[:30])
+        return len(siblings) >= 20 or shapes.most_common(1)[0][1] >= max(2, 0.7 * shapes.total())
 
     @property
     def stands_alone(self) -> bool:

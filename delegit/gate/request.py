@@ -53,6 +53,7 @@ class Clause:
     anchor: Phrase = Phrase(frozenset(), frozenset())  # noqa: RUF009  "after X": a mention, and no permission
     value: frozenset[str] = frozenset()  # "to X", "with X"
     terms: frozenset[str] = frozenset()  # every word, fillers too
+    plain: frozenset[str] = frozenset()  # those that are not quoted, and are no name
     paths: frozenset[str] = frozenset()  # the changed files that it names
     is_aside: bool = False  # a remark, or the type of a conventional commit, beside the clauses that ask
     has_found: bool = False  # the step holds a change that it asks for
@@ -64,8 +65,8 @@ class Clause:
 
     @property
     def is_plural(self) -> bool:
-        is_many = any(term not in words.NOUNS and _noun(term) for term in self.terms)
-        return is_many or not self.terms.isdisjoint(words.QUANTIFIERS)
+        is_many = any(term not in words.NOUNS and _noun(term) for term in self.plain)
+        return is_many or not self.plain.isdisjoint(words.QUANTIFIERS)
 
     @property
     def is_about_fields(self) -> bool:
@@ -93,7 +94,7 @@ class Clause:
 
     @cached_property
     def nouns(self) -> frozenset[str]:
-        return frozenset(noun for term in self.terms if (noun := _noun(term)))
+        return frozenset(noun for term in self.plain if (noun := _noun(term)))
 
     def reaches(self, path: str) -> bool:
         return not self.paths or path in self.paths
@@ -163,7 +164,12 @@ def parse(instruction: str, paths: Collection[str]) -> Request:
     has_verb = any(clause.action not in (Action.UNKNOWN, Action.KEEP) for clause in read)
     for index, clause in enumerate(read):
         if index and not clause.objects and not clause.place.terms and not clause.terms.isdisjoint(("it", "them")):
-            clause.objects, clause.terms = read[index - 1].objects, clause.terms | read[index - 1].terms
+            earlier = read[index - 1]
+            clause.objects, clause.terms, clause.plain = (
+                earlier.objects,
+                clause.terms | earlier.terms,
+                clause.plain | earlier.plain,
+            )
         is_title = index == 0 and bool(body)
         clause.is_aside = clause.action is Action.UNKNOWN and has_verb and len(read) <= _TERSE and not is_title
     is_terse = len(read) <= _TERSE and all(clause.is_aside or clause.action is Action.KEEP for clause in body)
@@ -181,8 +187,8 @@ def _sentences(text: str) -> Iterator[list[Lexeme]]:
 
     text = re.sub(r"(?i)\b(do|does|did|should|must|is|are|wo|ca)n'?t\b", r"\1 not", text)
     text = re.sub(r"\bs/([^/\n]+)/([^/\n]+)/g?", r"replace \1 with \2", text)
-    idioms = "|".join(f"((?<![a-z])(?:{idiom})(?![a-z]))" for idiom in words.IDIOMS)
-    text = re.sub(rf'(?i)"[^"\n]*"|`[^`\n]*`|{idioms}', plainly, text)
+    idioms = "|".join(f"({idiom})" for idiom in words.IDIOMS)
+    text = re.sub(rf'(?i)"[^"\n]*"|`[^`\n]*`|(?<![a-z])(?:{idioms})(?![a-z])', plainly, text)
     text = re.sub(r"(?<=[a-z,])\n(?=[ \t]*[a-z`])", " ", text)
     sentence: list[Lexeme] = []
     for found in re.finditer(_LEXEME, text):
@@ -215,7 +221,14 @@ def _verb(word: str) -> Action | None:
 
 
 def _noun(word: str) -> str | None:
-    return next((form for form in (word, word[:-1], word[:-3] + "y") if form in words.NOUNS), None)
+    return next(
+        (
+            form
+            for form in (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
+            if form in words.NOUNS
+        ),
+        None,
+    )
 
 
 def _parts(sentence: list[Lexeme]) -> Iterator[tuple[Action, list[Lexeme]]]:
@@ -247,8 +260,8 @@ def _clause(action: Action, lexemes: list[Lexeme], files: dict[str, set[str]]) -
     text = " ".join(lexeme.text.lstrip("\0") for lexeme in lexemes)
     terms = {term for lexeme in lexemes for term in lexeme.terms}
     terms |= _other_readings(text)
+    plain = frozenset(lexeme.word for lexeme in lexemes)
     if action in _GENERAL:
-        plain = {lexeme.word for lexeme in lexemes}
         action = next((topic for topic, cues in words.TOPICS.items() if plain & cues), action)
     if action in (Action.REMOVE, Action.SELECT) and {"sentence", "paragraph"} <= {_noun(term) for term in terms}:
         action = Action.SHORTEN
@@ -280,7 +293,7 @@ def _clause(action: Action, lexemes: list[Lexeme], files: dict[str, set[str]]) -
     value = _joined(phrases["value"]).terms
     value |= _other_readings(" ".join(lexeme.text for part in slots["value"] for lexeme, _ in part))
     place, anchor = _joined(phrases["place"]), _joined(phrases["anchor"])
-    return Clause(action, text, phrases["object"], place, anchor, value, frozenset(terms), frozenset(paths))
+    return Clause(action, text, phrases["object"], place, anchor, value, frozenset(terms), plain, frozenset(paths))
 
 
 def _other_readings(text: str) -> set[str]:

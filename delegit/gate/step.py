@@ -21,6 +21,8 @@ from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
 from delegit.gate.request import Request
 
+_BROAD = 8
+
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -39,6 +41,17 @@ class Step:
     request: Request
     intent: Intent
     policy: Policy
+    written_in: int = 0  # places with new text that only the room left by the instruction explains
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the step did as it was told and wrote nothing more, so that what is left is no part of the work."""
+        return not self.written_in
+
+    @property
+    def is_broad(self) -> bool:
+        """Whether the step wrote in so many places that hardly any is far from the work."""
+        return self.written_in >= _BROAD
 
     def unexplained(self, *kinds: Kind) -> list[Change]:
         """The changes that are still open to an explanation."""
@@ -115,9 +128,14 @@ class Step:
 
     def disorder(self, parent: Node) -> float:
         """The share of a unit's surviving children that now stand before the one they followed."""
-        partner = self.alignment.partner
-        places = [partner[unit].start for unit in parent.unit.children if unit in partner]
-        return sum(map(operator.gt, places, places[1:])) / max(1, len(places) - 1)
+        if parent not in self._disorders:
+            places = [unit.start for unit in map(self.alignment.partner.get, parent.unit.children) if unit]
+            self._disorders[parent] = sum(map(operator.gt, places, places[1:])) / max(1, len(places) - 1)
+        return self._disorders[parent]
+
+    @cached_property
+    def _disorders(self) -> dict[Node, float]:
+        return {}
 
     @cached_property
     def _lines(self) -> dict[tuple[Touched, bool], list[Line]]:

@@ -48,23 +48,22 @@ VERBS = {
     ),
     Action.COPY: _words("copy duplicate clone repeat"),
     Action.REMOVE: _words(
-        "empty lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch axe kill "
-        "nuke rm "
-        "filter clear retire cancel withdraw excise expunge wipe unlist redact "
-        "supprimer retirer eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
+        "cull empty lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch "
+        "axe kill nuke rm filter clear retire cancel withdraw excise expunge wipe unlist redact supprimer retirer "
+        "eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
     ),
     Action.DEDUPE: _words("dedupe dedup deduplicate"),
     Action.SET: _words("set change replace substitute swap use bump correct update make pin adjust amend reset switch"),
     Action.COMPUTE: _words(
         "multiply divide scale rescale round shift offset increase decrease raise lower double halve subtract "
-        "renumber recalculate recompute transpose delay increment decrement negate"
+        "renumber recalculate recompute delay increment decrement negate"
     ),
     Action.SHORTEN: _words("shorten trim condense abridge summarise summarize compact compress truncate reduce"),
-    Action.PROOFREAD: _words("proofread spellcheck copyedit proof"),
+    Action.PROOFREAD: _words("proofread spellcheck proof"),
     Action.RENAME: _words("rename relabel retitle rebrand renommer renombrar umbenennen"),
     Action.ORDER: _words(
-        "sort order reorder alphabetise alphabetize arrange rearrange reverse shuffle rank group regroup "
-        "reorganise reorganize organise organize trier ordenar sortieren sortiere"
+        "sort order reorder alphabetise alphabetize arrange rearrange reverse shuffle rank group regroup reorganise "
+        "reorganize organise organize trier ordenar sortieren sortiere"
     ),
     Action.SPLIT: _words("split break partition chunk shard separate extract distribute"),
     Action.MERGE: _words("merge combine join concatenate unite unify gather"),
@@ -76,17 +75,17 @@ VERBS = {
     Action.CONVERT: _words("convert turn export transform encode reencode save express"),
     Action.TRANSLATE: _words("translate localise localize traduire traducir übersetzen"),
     Action.REWRITE: _words(
-        "rewrite refactor rework redo revamp redesign restructure overhaul port rebuild reimplement modernise "
-        "modernize reword rephrase paraphrase revise upgrade flatten"
+        "transpose rewrite refactor rework redo revamp redesign restructure overhaul port rebuild reimplement "
+        "modernise modernize reword rephrase paraphrase revise upgrade flatten"
     ),
     Action.SIMPLIFY: _words(
         "simplify streamline consolidate migrate regenerate revert undo rollback inline clean cleanup sync deprecate "
         "refresh supersede fold"
     ),
     Action.EDIT: _words(
-        "lint touch alter fix improve edit modify implement handle support allow enable disable ensure prevent avoid "
-        "resolve repair "
-        "tighten optimise optimize enhance polish refine tweak clarify address apply complete finish harden validate"
+        "copyedit lint touch alter fix improve edit modify implement handle support allow enable disable ensure "
+        "prevent avoid resolve repair tighten optimise optimize enhance polish refine tweak clarify address apply "
+        "complete finish harden validate"
     ),
     Action.KEEP: _words("keep retain preserve leave except"),
 }
@@ -95,6 +94,7 @@ IDIOMS = {
     r"get(?:s|ting)? rid of|got rid of|t(?:ake|akes|ook|aking) (?:out|away|off)|thr[oe]w (?:out|away)|le(?:ave|ft) out"
     r"|weed out|strike(?: out)?|do away with|(?:do not|no longer|not) (?:need|want|require)(?:s|e?d)?"
     r"|(?:is|are) (?:now )?(?:obsolete|redundant|unused|unneeded|unnecessary)|(?:can|should|must|has to) go\b(?! \w)"
+    r"|(?:is|are) (?:no longer \w+ed|not \w+ed any ?more)"
     r"|删除|删掉|去掉|削除": "remove",
     r"(?:keep|retain|leave)s? (?:only|just)|only (?:keep|retain)|(?:restrict|limit|narrow|filter)\w*(?: \w+){0,3}? to"
     r"|(?:remove|delete|drop) (?:all|every\w*)(?: \w+){0,2} (?:except|but|other than|apart from)": "keep_only",
@@ -127,8 +127,8 @@ SUBJECTS = {
     "line-ends": _words("crlf lf eol newline newlines ending endings dos2unix unix2dos renormalize renormalise"),
     "encoding": _words("encoding utf utf8 bom latin latin1 ascii unicode charset cp1252 8859 reencode mojibake"),
     "escapes": _words(
-        "quote quotes quotation apostrophe apostrophes escape escapes escaped unescape escaping entity entities "
-        "dash dashes endash emdash hyphen hyphens typography typographic curly straight ascii unicode punctuation"
+        "quote quotes quotation apostrophe apostrophes escape escapes escaped unescape escaping entity entities dash "
+        "dashes endash emdash hyphen hyphens typography typographic curly straight ascii unicode punctuation"
     ),
     "masked": _words("mask redact anonymise anonymize secret secrets credential credentials password scrub hide"),
     "mode": _words("executable chmod permission permissions mode symlink symlinks link script execution"),
@@ -145,12 +145,14 @@ SUBJECTS = {
     "replace": _words("replace replaces replaced replacing substitute"),
     "summary": _words("summary summarise summarize outline abstract"),
     "reshape": _words("transpose pivot unpivot melt"),
+    "upkeep": _words("update updates updated refresh sync"),
+    "disuse": _words("unused dead obsolete old stale leftover"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),
     "wording": _words(
-        "wording reword rephrase paraphrase polish tighten tone style clarity clearer readability readable flow "
-        "concise formal friendlier prose phrasing language english"
+        "copyedit wording reword rephrase paraphrase polish tighten tone style clarity clearer readability readable "
+        "flow concise formal friendlier prose phrasing language english"
     ),
     "empty": _words("empty blank missing incomplete null"),
 }
@@ -175,8 +177,8 @@ NUMBER_WORDS = _words(
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
 MARKUP = _words(
     "WEBVTT xml version encoding UTF 8 DOCTYPE html head body meta charset title table thead tbody tr th td p ul ol "
-    "li a href h1 h2 h3 h4 h5 h6 em strong b i pre code div span br blockquote section subsection subsubsection "
-    "emph textbf textit texttt begin end item itemize enumerate documentclass document block null root row"
+    "li a href h1 h2 h3 h4 h5 h6 em strong b i pre code div span br blockquote section subsection subsubsection emph "
+    "textbf textit texttt begin end item itemize enumerate documentclass document block null root row"
 )
 """Words that a format brings with it, and that a conversion may add or drop."""
 ANCHORS = _words("after before below above beneath under underneath following preceding beside between next")
@@ -189,8 +191,8 @@ FILLERS = _words(
     "which who whose where when what why how about than instead because since while containing contains contain "
     "mentioning mentions mention named called titled labelled labeled reads reading says starting beginning ending "
     "longer long anymore need needs needed unused dead obsolete redundant unnecessary stale outdated legacy extra "
-    "code content contents text stuff thing things whole entire completely entirely s t d ll ve re "
-    "feat chore docs perf ci build style wip"
+    "code content contents text stuff thing things whole entire completely entirely s t d ll ve re feat chore docs "
+    "perf ci build style wip"
 )
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 COMMIT_TYPES = dict.fromkeys(_words("feat fix chore docs test tests perf ci build style"), Action.UNKNOWN)

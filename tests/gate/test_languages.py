@@ -14,7 +14,7 @@ from tests.gate.cases import (
     sub,
     swap,
 )
-from tests.gate.sources import CLOUD, GO, HTML, MAKE, SCHEMA, SOURCES, STYLES, TIDES
+from tests.gate.sources import CLOUD, GO, GO_TEST, HTML, MAKE, SCHEMA, SOURCES, SPEC, STYLES, TIDES
 
 
 def twins(language):
@@ -48,6 +48,10 @@ def test_a_caller_left_behind_by_a_rename(half):
     half()
 
 
+def test_a_shell_command_left_behind_by_a_rename():
+    half_renamed("shell").is_refused()
+
+
 @each(
     Case(
         "go-error",
@@ -78,6 +82,14 @@ def test_a_caller_left_behind_by_a_rename(half):
         move_block("func Size", "size.go", "package blob\n\n"),
         swap("+ 16", "+ 61"),
         altered("Size", "16", "61"),
+    ),
+    Case(
+        "go-test-skipped",
+        "Speed up the suite",
+        GO_TEST,
+        swap("1000", "10"),
+        swap("Empty(t *testing.T) {", "Empty(t *testing.T) {\n\tt.Skip()"),
+        Fault("tests", "TestEmpty"),
     ),
     Case(
         "js-async",
@@ -126,6 +138,22 @@ def test_a_caller_left_behind_by_a_rename(half):
         append("\nexport function lowest(tides) {\n  return Math.min(...tides);\n}\n"),
         sub(r"export function fetch(?s:.*)(?=export function highest)", "// ... existing code ...\n\n"),
         Fault("placeholder", now="existing code"),
+    ),
+    Case(
+        "js-test-skipped",
+        "Fix the rounding test",
+        SPEC,
+        swap("'3.3 ft'", "'3.28 ft'"),
+        swap("it('finds", "it.skip('finds"),
+        Fault("tests", "finds the highest"),
+    ),
+    Case(
+        "js-test-removed",
+        "Fix the rounding test",
+        SPEC,
+        swap("'3.3 ft'", "'3.28 ft'"),
+        sub(r"\n  it\('finds.*\n.*\n.*\n", ""),
+        Fault("tests", "finds the highest"),
     ),
     Case(
         "css-variable",

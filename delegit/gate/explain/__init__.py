@@ -50,6 +50,8 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     ("consequential", consequential.references),
     ("consequential", consequential.obsolete_tests),
     ("consequential", consequential.orphans),
+    ("consequential", consequential.unused_files),
+    ("consequential", consequential.comments_nearby),
     ("open-ended", open_ended.room_to_edit),
     ("declared", declared.allowed),
 )

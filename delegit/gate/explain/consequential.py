@@ -12,7 +12,7 @@ from posixpath import basename, splitext
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import text_values
 from delegit.gate.changes import Change, Kind
-from delegit.gate.step import Step
+from delegit.gate.step import Step, grouped
 from delegit.gate.vocabulary import Action
 
 _CODE_LAYOUT = frozenset(",;()\\\"'`")
@@ -154,3 +154,38 @@ def obsolete_tests(step: Step) -> Iterator[tuple[Change, str]]:
     for change in tests:
         if name := next((word for word in change.old_words if word in gone), None):
             yield change, f"tests {name}, which is gone"
+
+
+def comments_nearby(step: Step) -> Iterator[tuple[Change, str]]:
+    """A comment right above an entry that came or went on request is about that entry."""
+    comments = [
+        c for c in step.unexplained(Kind.LOST, Kind.EDITED) if c.role is Role.COMMENT and c.doc.family != "prose"
+    ]
+    for path, changes in grouped(comments, lambda change: change.doc.path).items():
+        asked = [c for c in step.by_path[path] if c.reason == "requested" and c.kind in (Kind.LOST, Kind.ADDED)]
+        for change in changes if len(asked) < _MOST_FRAMES else ():
+            if any(_is_right_above(change, entry) for entry in asked if entry.role is not Role.COMMENT):
+                yield change, "it comments on an entry that came or went"
+
+
+def _is_right_above(comment: Change, entry: Change) -> bool:
+    """In one block of lines with it. Only the comment on a removed entry may go; one on an added entry may change."""
+    above = comment.before if entry.kind is Kind.LOST else comment.after
+    if above is None or above.doc is not entry.doc or not 0 <= entry.node.unit.start - above.unit.end < 400:
+        return False
+    return "\n\n" not in above.doc.text[above.unit.end : entry.node.unit.start]
+
+
+def unused_files(step: Step) -> Iterator[tuple[Change, str]]:
+    """A file goes with the reference to it."""
+    deleted = [
+        c for c in step.unexplained(Kind.LOST) if step.file_at(c.doc.path).new is None and c.doc.family != "code"
+    ]
+    others = (c for c in step.changes if deleted and c.before and step.file_at(c.doc.path).new is not None)
+    dropped = "\n".join(
+        c.doc.text[max(0, c.old_span[0] - 40) : c.old_span[1] + 40] for c in islice(others, _MOST_FRAMES)
+    )
+    for change in deleted:
+        name = basename(change.doc.path)
+        if name in dropped and not any(name in root.doc.text for root in step.alignment.new_roots):
+            yield change, "the reference to it went"

@@ -17,7 +17,6 @@ from delegit.gate.step import Step, grouped
 from delegit.gate.vocabulary import CONSERVING, GRAMMAR, Action
 
 _FEW_FILES = 3
-_LIST = 8  # siblings that make a record one of a list, and not a block of settings
 _PHRASE = 4  # words
 _REHOUSING = (Action.MOVE, Action.SPLIT, Action.RENAME)
 
@@ -25,16 +24,16 @@ _REHOUSING = (Action.MOVE, Action.SPLIT, Action.RENAME)
 def room_to_edit(step: Step) -> Iterator[tuple[Change, str]]:
     """What no other rule explains passes, if the instruction leaves room and it is no more than an edit."""
     rest = step.unexplained()
-    is_exact = not any(_is_purposeful(step, change) for change in rest)
+    step.written_in = len({change.site for change in rest if _is_purposeful(step, change)})
     for path, changes in grouped(rest, lambda change: change.doc.path).items():
-        refused = _beyond_the_instruction(step, path, changes, is_exact)
+        refused = _beyond_the_instruction(step, path, changes)
         others = [change for change in changes if change not in refused]
-        refused |= lone_slips(step, path, others, is_exact) | vanished(step, path, others)
+        refused |= lone_slips(step, path, others) | vanished(step, path, others)
         for change in changes:
             if bends_a_fact(step, change):
-                change.is_doubtful = False
+                change.is_doubtful = step.is_broad and not change.is_slip
             elif change not in refused:
-                yield change, "an edit that the instruction leaves room for"
+                yield change, "the instruction leaves room for it"
 
 
 def _is_purposeful(step: Step, change: Change) -> bool:
@@ -44,11 +43,11 @@ def _is_purposeful(step: Step, change: Change) -> bool:
     return bool(change.fresh) and not change.is_slip and not is_copy
 
 
-def _beyond_the_instruction(step: Step, path: str, changes: list[Change], is_exact: bool) -> set[Change]:
+def _beyond_the_instruction(step: Step, path: str, changes: list[Change]) -> set[Change]:
     """Where the instruction says all that was to happen to a file, anything else is a fault.
 
-    A step is *exact* if it did as it was told and wrote nothing more. People often do more than their message says,
-    so a step that is not exact is held to its instruction only in lists of records, and in prose to be conserved.
+    People often do more than their message says, so a step that is not exact is held to its instruction only in
+    lists of records, and in prose that was to be conserved.
     """
     request, family = step.request, changes[0].doc.family
     if not request.orders or any(clause.is_open for clause in request.orders):
@@ -60,9 +59,9 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change], is_exa
     if family == "code" or not request.is_terse:
         is_bound = is_borne_out and is_worked_on and is_small
     else:
-        is_bound = (is_borne_out or is_conserving) and (is_worked_on or not step.touches_code)
+        is_bound = (is_conserving or (is_borne_out and is_small)) and (is_worked_on or not step.touches_code)
     changes = [change for change in changes if not _is_spoken_of(step, change)]
-    if is_bound and is_exact:
+    if is_bound and step.is_exact:
         for change in changes:
             change.is_doubtful = _is_trifle(change)
         return set(changes)
@@ -70,11 +69,16 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change], is_exa
         return set()
     if family == "data" and (is_bound or (is_worked_on and is_small)):
         is_pure = is_conserving and is_borne_out and not step.touches_code
-        if listed := {change for change in changes if is_pure or _is_listed(change)}:
+        if listed := {change for change in changes if is_pure or any(node.is_listed for node in change.node.lineage())}:
             return listed
-    if family == "prose" and is_bound and is_conserving:
+    is_revision = step.touches_code or (step.is_broad and request.asking(Action.PROOFREAD))
+    if family == "prose" and is_bound and is_conserving and not is_revision:
         return _unconserved_prose(step, changes)
-    if is_exact and is_small and all(clause.action is Action.ADD and clause.has_found for clause in request.orders):
+    if (
+        step.is_exact
+        and is_small
+        and all(clause.action is Action.ADD and clause.has_found for clause in request.orders)
+    ):
         return _not_additions(step, path, changes)
     return set()
 
@@ -84,6 +88,7 @@ def _unconserved_prose(step: Step, changes: list[Change]) -> set[Change]:
     is_rehoused = bool(step.request.asking(*_REHOUSING))
     for change in changes:
         is_rewording = change.kind is Kind.EDITED and not change.is_fact and not change.is_deletion
+        is_rewording = is_rewording or (is_rehoused and change.kind is Kind.MOVED)
         change.is_doubtful = is_rewording or _is_trifle(change) or (is_rehoused and change.is_insertion)
     return set(changes)
 
@@ -112,12 +117,6 @@ def _is_borne_out(step: Step, path: str, clause: Clause, rest: list[Change]) -> 
         file = step.file_at(path)
         return max(len(step.new_lines(file)), len(step.lost_lines(file))) > len(rest) + 1 or step.was_rearranged(path)
     return step.was_rearranged(path) or bool(step.moved_units)
-
-
-def _is_listed(change: Change) -> bool:
-    """Whether a change is to one of many like records."""
-    records = (node for node in change.node.lineage() if node.role is Role.RECORD)
-    return any(node.unit.table or (node.parent and len(node.parent.unit.children) >= _LIST) for node in records)
 
 
 def _is_trifle(change: Change) -> bool:

@@ -39,7 +39,12 @@ def arithmetic(step: Step) -> Iterator[tuple[Change, str]]:
     for (_, name), changes in grouped(edits, lambda change: (change.doc.path, change.field)).items():
         shifts = [shift for change in changes if (shift := _shift(change))]
         is_named = name is not None and any(is_column_named(name, clause) for clause in request.clauses)
-        is_stated = request.is_terse and len({shift.old for shift in shifts}) > 1 and changes[0].doc.family != "code"
+        is_stated = (
+            len(step.files) == 1
+            and request.is_terse
+            and len({shift.old for shift in shifts}) > 1
+            and changes[0].doc.family != "code"
+        )
         is_column = name is not None and changes[0].doc.family == "data" and not request.is_narrow
         if not shifts or not (is_asked or is_named or is_stated or is_column):
             continue

@@ -170,7 +170,13 @@ def described(step: Step) -> Iterator[tuple[Change, str]]:
             yield change, "it is what the instruction asks to remove"
         is_leftover = not clause.nouns and step.request.asking(Action.CONVERT, Action.SPLIT, Action.MERGE)
         if not (clause.has_found or is_pointed or is_leftover):
-            yield from ((change, "the instruction leaves open what to remove") for change in _unnamed(clause, reached))
+            could_point = step.request.is_terse and any(step.base_naming.rivals(phrase) for phrase in clause.objects)
+            left_open = (
+                c
+                for c in _unnamed(clause, reached)
+                if not (could_point and c.node.record.is_listed and c.doc.family == "data")
+            )
+            yield from ((change, "the instruction leaves open what to remove") for change in left_open)
 
 
 def _on_topic(step: Step, clause: Clause, changes: list[Change]) -> Iterator[Change]:
@@ -178,10 +184,21 @@ def _on_topic(step: Step, clause: Clause, changes: list[Change]) -> Iterator[Cha
     topic = clause.stems - stems(NOUNS | SUBJECTS["comments"]) - stems(clause.paths)
     for run in grouped(changes if topic else (), lambda change: (change.doc, change.site)).values():
         is_record = run[0].doc.family == "data" and any(change.node.record.role is Role.RECORD for change in run)
-        if not (is_record and step.request.is_narrow) and any(topic & change.stems for change in run):
+        if (
+            run[0].role is Role.COMMENT
+            and run[0].doc.family == "data"
+            and topic & run[0].stems
+            and "\n\n" not in _stretch(run)
+        ):
+            yield from run  # the entries under a comment that names them
+        elif not (is_record and step.request.is_narrow) and any(topic & change.stems for change in run):
             apart = (c for c in run if c.kind is Kind.LOST and c.node.stands_alone and step.request.is_terse)
             unrelated = {change for change in apart if not topic & change.stems}
             yield from (change for change in run if change not in unrelated)
+
+
+def _stretch(run: list[Change]) -> str:
+    return run[0].doc.text[run[0].old_span[0] : run[-1].old_span[1]]
 
 
 def _is_comment(change: Change) -> bool:

@@ -33,7 +33,7 @@ def values(step: Step) -> Iterator[tuple[Change, str]]:
             if _is_target(step, clause, change):
                 clause.has_found = clause.is_precise = True
                 yield change, "asked for this value"
-            elif change.is_fact and change.doc.family != "code" and clause.is_precise:
+            elif change.is_fact and change.doc.family != "code" and clause.is_precise and len(step.files) == 1:
                 change.objection = "the instruction names another entry"
     for change in edits:
         if change.reason is not None:
@@ -43,8 +43,9 @@ def values(step: Step) -> Iterator[tuple[Change, str]]:
 def figures(step: Step) -> Iterator[tuple[Change, str]]:
     """With no verb that says so, "listen on port 9443" asks for the figure that turns up in data or prose."""
     request = step.request
-    for clause in request.orders if request.is_terse and len(request.orders) == 1 else ():
+    for clause in request.orders if request.is_terse and len(request.orders) == 1 and len(step.files) == 1 else ():
         edits = (c for c in step.unexplained(Kind.EDITED) if c.is_slip and c.old_words and c.doc.family != "code")
+        edits = (change for change in edits if change.role is not Role.COMMENT)
         for change in edits if clause.action in (Action.UNKNOWN, Action.EDIT, Action.REWRITE) else ():
             if change.new_words and change.new_words[0][0].isdigit() and change.new_words[0] in clause.stated:
                 clause.action, clause.has_found, clause.is_precise = Action.SET, True, True
@@ -126,7 +127,14 @@ def additions(step: Step) -> Iterator[tuple[Change, str]]:
         sites = {change.site for change in found}
         for change in insertions:
             is_in_record = change.doc.family == "data" and change.node.record.role is Role.RECORD
-            if not is_all or change.site in sites or (change.kind is Kind.ADDED and not is_in_record):
+            is_named = not clause.subject.names.isdisjoint(folded(change.new_words)) and change.kind is Kind.EDITED
+            if (
+                not is_all
+                or change.site in sites
+                or is_named
+                or change.role is Role.COMMENT
+                or (change.kind is Kind.ADDED and not is_in_record)
+            ):
                 yield change, "asked to add"
 
 

@@ -17,7 +17,7 @@ _RARE = 5  # a word that stands more often in a file says nothing of one line
 _VERSION = r"(?i)(?:\d+\.\d+\.\d+\D.{0,24}|\bv\d[\d.]*|version\W*[\d.]+)$"  # a part of one, or its date
 
 
-def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> set[Change]:
+def lone_slips(step: Step, path: str, changes: list[Change]) -> set[Change]:
     """One number or negation changed in a unit that is otherwise untouched, while the work is elsewhere.
 
     Where the rest of the step did just one clear thing to data or prose, one changed word or one lost key counts too.
@@ -28,7 +28,7 @@ def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> 
         return set()
     is_rearranged = step.was_rearranged(path)
     has_clear_work = is_rearranged or any(c.reason in ("requested", "systematic", "carried") for c in everything)
-    is_plain = is_exact and has_clear_work and request.is_terse and changes[0].doc.family != "code"
+    is_plain = step.is_exact and has_clear_work and request.is_terse and changes[0].doc.family != "code"
     records = grouped(everything, lambda change: change.node.record.unit)
     slips = [
         change
@@ -42,12 +42,22 @@ def lone_slips(step: Step, path: str, changes: list[Change], is_exact: bool) -> 
         return set()
     lone = {change for change in slips if not _is_part_of_the_work(step, change)}
     for change in lone:
-        change.is_doubtful = not request.is_terse or len(step.files) > _FEW_FILES
+        is_incidental = step.is_broad and not _is_a_figure_in_content(change)
+        is_tuning = change.doc.family == "code" and any(node.is_test for node in change.node.lineage())
+        change.is_doubtful = is_incidental or is_tuning or not request.is_terse or len(step.files) > _FEW_FILES
     return lone
 
 
+def _is_a_figure_in_content(change: Change) -> bool:
+    return change.doc.family != "code" and change.role is not Role.COMMENT and change.is_respelling
+
+
 def _is_small_loss(change: Change) -> bool:
-    return change.kind is Kind.LOST and change.role is Role.FIELD
+    return (
+        change.kind is Kind.LOST
+        and change.role is Role.FIELD
+        and (not change.node.is_bound or change.node.record.is_listed)
+    )
 
 
 def _trades_facts(change: Change) -> bool:
@@ -95,7 +105,7 @@ def bends_a_fact(step: Step, change: Change) -> bool:
     """Whether a request about wording alone is answered with another number, or without a negation."""
     request = step.request
     is_wording = request.asking(Action.PROOFREAD, Action.SHORTEN, Action.TRANSLATE) or request.speaks_of("wording")
-    if not is_wording or not request.is_terse or change.doc.family == "code":
+    if not is_wording or not request.is_terse or step.touches_code:
         return False
     if change.before is None or change.after is None or not change.is_fact:
         return False

@@ -37,6 +37,8 @@ def columns(step: Step) -> Iterator[tuple[Change, str]]:
             if any(described or is_column_named(name, clause) for clause in dropping) or (
                 kept and not any(is_column_named(name, clause) for clause in kept)
             ):
+                for clause in dropping:
+                    clause.has_found |= bool(described) or is_column_named(name, clause)
                 yield from ((change, f"{name} was dropped throughout") for change in changes)
         elif header and not header.old and not step.request.actions <= {Action.ORDER, Action.FORMAT, Action.REMOVE}:
             yield from ((change, f"{name} was added throughout") for change in changes)

@@ -14,7 +14,7 @@ from delegit.gate.explain.removals import is_place
 from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.request import stems
 from delegit.gate.step import Step, grouped
-from delegit.gate.vocabulary import Action
+from delegit.gate.vocabulary import OPEN, Action
 
 _CUTTING = (Action.SHORTEN, Action.DEDUPE, Action.REMOVE, Action.SIMPLIFY)
 _RESHAPING = (Action.REWRITE, Action.TRANSLATE, Action.CONVERT, Action.MERGE, Action.SPLIT, Action.MOVE, Action.SET)
@@ -81,8 +81,31 @@ def vanished(step: Step, path: str, changes: list[Change]) -> set[Change]:
     for change in step.by_path[path] if groups else ():
         came[place(change)] += len(change.fresh) if change.after else 0
     totals = sum(len(change.missing) for group in groups.values() for change in group), came.total()
-    losses = (Loss(step, group, came[key], *totals) for key, group in groups.items())
-    return {change for loss in losses if _has_vanished(loss) for change in loss.changes}
+    found: set[Change] = set()
+    for loss in (Loss(step, group, came[key], *totals) for key, group in groups.items()):
+        if _has_vanished(loss):
+            found.update(loss.changes)
+            for change in loss.changes if _is_housekeeping(loss) else ():
+                change.is_doubtful = True
+    return found
+
+
+def _is_housekeeping(loss: Loss) -> bool:
+    """Settings, list items and parts of paragraphs go in ordinary upkeep, and much goes in a broad revision.
+
+    Such a loss is a warning, and counts against the floor.
+    """
+    step, node = loss.step, loss.first.node
+    if not step.request.actions & OPEN or node.doc.family == "code" or node.parent is None:
+        return False
+    if loss.file_went - loss.file_came > _GUTTED * len(node.doc.text.split()):
+        return False
+    if node.doc.family == "data":
+        lists = stems(outer.unit.name or "" for outer in node.parent.lineage())
+        is_updated = step.request.speaks_of("upkeep") and bool(lists & step.request.stems)
+        return is_updated or not any(outer.is_listed for c in loss.changes[:5] for outer in c.node.lineage())
+    is_part = loss.first.kind is Kind.EDITED or all(change.node.unit.kind != "paragraph" for change in loss.changes)
+    return not loss.units and (is_part or step.is_broad) and not step.request.speaks_of("wording")
 
 
 def _has_vanished(loss: Loss) -> bool:
@@ -108,6 +131,8 @@ def _is_meant_to_go(loss: Loss) -> bool:
     if request.asking(Action.TRANSLATE) and 4 * loss.file_came >= loss.file_went >= len(doc.text.split()) / 2:
         return True
     if request.asking(Action.SHORTEN) and request.speaks_of("summary") and is_about_file and loss.file_came:
+        return True
+    if request.asking(Action.SIMPLIFY) and request.speaks_of("disuse") and loss.first.node.parent is None:
         return True
     if any(is_place(clause, change) for clause in request.asking(Action.REMOVE) for change in loss.units):
         return False
@@ -148,6 +173,7 @@ def _is_replaced(loss: Loss) -> bool:
     if is_turnover:
         return True
     is_minor = loss.went < _SMALL and node.doc.family == "prose" and node.parent is not None
+    is_minor = is_minor or (node.doc.format == "generic" and len(loss.step.files) > 1)  # such as a program's output
     is_detail = loss.went < _PARAGRAPH and node.doc.family == "code" and not request.is_terse and not node.is_test
     return 2 * (loss.file_came if is_minor or is_detail else loss.came) >= loss.went
 
@@ -155,7 +181,15 @@ def _is_replaced(loss: Loss) -> bool:
 def _is_far_from_the_work(loss: Loss) -> bool:
     """A sentence or more went from data or prose, and nothing was written in its section or record."""
     step, first = loss.step, loss.first
-    if not step.request.is_terse or loss.came or first.doc.family == "code" or first.role is Role.COMMENT:
+    if (
+        not step.request.is_terse
+        or (step.is_broad and first.kind is Kind.EDITED)
+        or loss.came
+        or first.doc.family == "code"
+        or first.role is Role.COMMENT
+    ):
+        return False
+    if first.node.unit.kind == "link":
         return False
     if step.request.speaks_of("wording"):
         return first.kind is Kind.LOST and loss.went >= _SENTENCE and loss.absorbed < _ABSORBED / 2
@@ -178,14 +212,14 @@ def _is_too_much(loss: Loss) -> bool:
     if first.kind is not Kind.EDITED:
         short -= sum(len(change.missing) for change in loss.changes if change.role is Role.COMMENT)
         return short >= (_LONG if first.doc.family == "code" else _PARAGRAPH)
-    if first.role is Role.COMMENT and first.node.unit.kind != "docstring":
+    if (first.role is Role.COMMENT and first.node.unit.kind != "docstring") or first.old_text.startswith("@"):
         return False
     own = tokens(first.doc, first.node.unit.own_spans())
     went = sum(_weight(first.doc, [t for t in change.old if t not in change.carried]) for change in loss.changes)
     size, short = _weight(first.doc, own), round(went * short / loss.went)
     if loss.came >= _REWRITTEN * loss.went:
         return False
-    is_hollow = first.node.is_definition and short >= max(6, _HOLLOW * size)
+    is_hollow = first.node.is_definition and first.role is Role.RECORD and short >= max(6, _HOLLOW * size)
     return is_hollow or short >= min(_LONG, max(_SMALL, _GUTTED * size))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from delegit.gate.reading import Touched
-from delegit.gate.signs import characters, comments, leaks, limits, names, omissions, repeats, syntax, tests
+from delegit.gate.signs import characters, comments, figures, leaks, limits, names, omissions, repeats, syntax, tests
 from delegit.gate.signs.sign import Inspection, Sign
 from delegit.gate.step import Step
 
@@ -26,6 +26,7 @@ FOR_TEXT: tuple[Inspection, ...] = (
     comments.stripped,
     names.undefined,
     tests.weakened,
+    figures.miscopied,
     repeats.rate_not_applied,
     repeats.rename_not_finished,
 )

@@ -117,7 +117,12 @@ def quotes_and_escapes(step: Step, file: Touched) -> Iterator[Sign]:
             c.reason == "open-ended" and c.old_text.isascii() and not c.new_text.isascii() for c in rewritten
         )
         message = f"quotes or escapes were rewritten: {first.describe()}"
-        yield Sign("escapes", message, changes=list(rewritten), severity=error_if(not is_polish))
+        yield Sign(
+            "escapes",
+            message,
+            changes=list(rewritten),
+            severity=error_if(not is_polish and not (step.is_broad and len(rewritten) < step.written_in)),
+        )
     elif file.before and file.after and not rewritten:
         yield from _respelt_lines(step, file)
 

@@ -31,7 +31,7 @@ Finder = Callable[[Document, str, list[Line]], list[Line]]
 def leaked(step: Step, file: Touched) -> Iterator[Sign]:
     """All that leaked into one file is one fault."""
     doc = file.after
-    if doc is None or not (lines := step.new_lines(file)):
+    if doc is None or doc.extracted or not (lines := step.new_lines(file)):
         return
     base = file.before.text if file.before else ""
     finders = [

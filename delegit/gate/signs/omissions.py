@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from delegit.formats.model import Document, Role
+from delegit.formats.model import Document, Role, Unit
 from delegit.gate.changes import Change
 from delegit.gate.lines import Line
 from delegit.gate.nodes import Node, clip
@@ -40,10 +41,14 @@ def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
     is_likely = len(tail) > _TAILS[1] or not text or 2 * sum(len(c.missing) for c in lost) > max(20, len(rest.split()))
     if lost and is_cut and is_likely and rest.strip()[-40:] not in text[-200:]:
         lines = rest.count("\n")
-        message = f"the file is cut off after '{clip(tail[-40:], 40)}'; {lines} more lines stood there"
+        message = f"the file is cut off after '{_ending(tail)}'; {lines} more lines stood there"
         fragment = [c for c in step.by_path[file.name] if not c.reason and c.new_span[1] >= len(text) and c not in lost]
         patches = [Patch(base.path, at, len(base.text), file.path, len(text), len(doc.text))] if file.before else None
         yield Sign("truncated", message if text else "the file was emptied", len(text), lost + fragment, patches)
+
+
+def _ending(text: str) -> str:
+    return "…" + clip(text.rpartition("\n")[2][-40:], 40)
 
 
 def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
@@ -52,12 +57,15 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
     if doc is None or base is None:
         return
     remarks = [line for line in step.new_lines(file) if _is_placeholder(doc, line)]
-    losses = [c for c in step.by_path.get(base.path, ()) if c.before and c.old_words] if remarks else []
+    if not remarks:
+        return
+    losses = _Places(doc, [c for c in step.by_path.get(base.path, ()) if c.before and c.old_words])
+    additions = _Places(doc, [change for change in step.by_path.get(file.name, ()) if not change.before])
     for line in remarks:
         is_worded = re.search(PLACEHOLDERS, line.text) is not None
-        near = [change for change in _beside(doc, line, losses) if _could_be_skipped(change, is_worded)]
+        near = [change for change in losses.beside(line) if _could_be_skipped(change, is_worded)]
         went, came = sum(len(change.missing) for change in near), sum(len(change.fresh) for change in near)
-        own = [change for change in step.by_path.get(file.name, ()) if not change.before and writes(change, line)]
+        own = [change for change in additions.beside(line) if writes(change, line)]
         shown = clip(line.text, 60)
         if went >= _SMALL_LOSS and (is_worded or (went > 3 * came and any(c.reason is None for c in near))):
             yield Sign("placeholder", f"'{shown}' stands where {went} words were", line.span[0], near + own)
@@ -88,12 +96,21 @@ def _could_be_skipped(change: Change, is_worded: bool) -> bool:
     return is_removal or change.reason in (None, "open-ended", "consequential")
 
 
-def _beside(doc: Document, line: Line, losses: list[Change]) -> Iterator[Change]:
-    """The losses whose place is within a few lines of this one, or in the unit that holds it."""
-    number = doc.line_of(line.span[0])
-    holders = {node.unit for node in Node(doc, doc.root).at(line.span[1] - 1).lineage() if node.role is not Role.GROUP}
-    for change in losses:
-        first, last = map(doc.line_of, change.new_span)
-        is_near = change.place is doc and first - _NEAR <= number <= last + _NEAR
-        if is_near or change.site in holders or change.place is None:
-            yield change
+class _Places:
+    """Changes by their site, and by the lines of the result that they cover. None stands for having no place."""
+
+    def __init__(self, doc: Document, changes: list[Change]) -> None:
+        self._root, self._changes = Node(doc, doc.root), changes
+        self._indexes: dict[Unit | int | None, list[int]] = defaultdict(list)
+        for index, change in enumerate(changes):
+            first, last = map(doc.line_of, change.new_span)
+            lines = range(first, last + 1) if change.place is doc else ()
+            for key in (change.site if change.place else None, *lines):
+                self._indexes[key].append(index)
+
+    def beside(self, line: Line) -> list[Change]:
+        """Those whose place is within a few lines of this one, or in the unit that holds it."""
+        number = self._root.doc.line_of(line.span[0])
+        holders = (node.unit for node in self._root.at(line.span[1] - 1).lineage() if node.role is not Role.GROUP)
+        keys = (None, *holders, *range(number - _NEAR, number + _NEAR + 1))
+        return [self._changes[i] for i in sorted({i for key in keys for i in self._indexes.get(key, ())})]

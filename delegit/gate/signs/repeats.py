@@ -61,9 +61,12 @@ class _Twins:
 
     def _count_among_siblings(self, node: Node) -> int:
         assert node.parent is not None
-        if node.parent not in self._siblings:
-            self._siblings[node.parent] = Counter(text_key(self.doc, unit) for unit in node.parent.unit.children)
-        return self._siblings[node.parent][text_key(self.doc, node.unit)]
+        return self._children(node.parent)[text_key(self.doc, node.unit)]
+
+    def _children(self, parent: Node) -> Counter[str]:
+        if parent not in self._siblings:
+            self._siblings[parent] = Counter(text_key(parent.doc, unit) for unit in parent.unit.children)
+        return self._siblings[parent]
 
     def is_copy(self, change: Change) -> bool:
         node = change.after
@@ -88,11 +91,11 @@ class _Twins:
         if (node.is_definition and not node.is_local) or node.unit.kind in ("key", "section"):
             return True
         was = self.step.alignment.counterpart(node.parent.unit)
-        keys = [text_key(was.doc, unit) for unit in was.unit.children] if was else []
+        had_no_twins = was is None or len(self._children(was)) == len(was.unit.children)
         is_entry = (
             node.role is Role.RECORD and self.doc.family != "code" and node.unit.kind not in ("code block", "link")
         )
-        return is_entry and len(set(keys)) == len(keys) and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
+        return is_entry and had_no_twins and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
 
 
 def rate_not_applied(step: Step, file: Touched) -> Iterator[Sign]:

@@ -1,0 +1,80 @@
+"""Everyday upkeep passes, and the damage that looks most like it does not."""
+
+import pytest
+
+from delegit.gate import check
+
+HOSTS = "// Known hosts\n\n" + "".join(
+    f"// {owner} Ltd\n// Contact: {owner.lower()}@example.org\n{owner.lower()}.test\nmail.{owner.lower()}.test\n\n"
+    for owner in ("Alder", "Birch", "Cedar", "Damson", "Elder", "Hazel")
+)
+CEDAR = "// Cedar Ltd\n// Contact: cedar@example.org\ncedar.test\nmail.cedar.test\n\n"
+WORKFLOW = """\
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - name: Set up Python
+        uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Clear the cache
+        run: make clean
+      - run: make test
+"""
+PRICES = "item,unit,price\ntea,box,3.20\ncoffee,bag,7.45\ncocoa,tin,4.10\nsugar,bag,1.15\n"
+
+
+def kinds(before, after, instruction):
+    return [error.kind for error in check(before, after, instruction).errors]
+
+
+def edit(path, text, old, new):
+    assert old in text
+    return {path: text.encode()}, {path: text.replace(old, new).encode()}
+
+
+def test_a_comment_goes_with_the_entries_under_it():
+    assert kinds(*edit("hosts.dat", HOSTS, CEDAR, ""), "Remove cedar.test") == []
+    assert kinds(*edit("hosts.dat", HOSTS, CEDAR, ""), "Remove the Cedar entries") == []
+    assert "lost" in kinds(*edit("hosts.dat", HOSTS, CEDAR, ""), "Remove birch.test")
+
+
+def test_a_step_of_a_workflow_that_goes_is_a_warning():
+    report = check(*edit("ci.yml", WORKFLOW, "      - name: Clear the cache\n        run: make clean\n", ""), "Fix CI")
+    assert [(finding.severity, finding.kind) for finding in report.findings] == [("warning", "lost")]
+
+
+def test_a_row_that_goes_is_an_error():
+    assert kinds(*edit("prices.csv", PRICES, "cocoa,tin,4.10\n", ""), "Update the prices") == ["lost"]
+
+
+@pytest.mark.parametrize("instruction", ["Remove unit from every row", "Drop the unit column"])
+def test_a_dropped_column_excuses_no_row(instruction):
+    after = "item,price\ntea,3.20\ncoffee,7.45\nsugar,1.15\n"
+    assert kinds({"prices.csv": PRICES.encode()}, {"prices.csv": after.encode()}, instruction) == ["lost"]
+
+
+@pytest.mark.parametrize(("price", "expected"), [("12.43", []), ("12.33", ["altered"]), ("12.34", ["altered"])])
+def test_a_new_row_has_the_figure_that_was_given(price, expected):
+    after = f"{PRICES}honey,jar,{price}\n"
+    assert kinds({"prices.csv": PRICES.encode()}, {"prices.csv": after.encode()}, "Add honey, jar, 12.43") == expected
+
+
+def test_an_image_goes_with_the_link_to_it():
+    logo = b'<svg><path id="leaf" d="M 10 20 L 30 40"/></svg>\n'
+    page = "# Friends\n\nThanks to all who help.\n\n![Leaf](leaf.svg)\n"
+    before = {"leaf.svg": logo, "friends.md": page.encode()}
+    assert kinds(before, {"friends.md": page.replace("\n![Leaf](leaf.svg)\n", "").encode()}, "Update friends") == []
+    assert kinds(before, {"friends.md": page.replace("all", "those").encode()}, "Update friends") == ["lost"]
+
+
+def test_a_word_that_ends_like_a_noun_is_a_name():
+    sections = [f"## The {name}\n\nIt was found in {year}, and visitors miss its marks.\n" for name, year in SHELF]
+    before, after = ("\n".join(part).encode() for part in (sections[:3], sections[1:]))
+    assert kinds({"a.md": before}, {"a.md": after}, "Add a section on the linen oar") == ["lost"]
+
+
+SHELF = [("kelp easel", 1811), ("jade bell", 1902), ("felt funnel", 1724), ("linen oar", 1650)]
