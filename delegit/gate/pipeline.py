@@ -57,13 +57,13 @@ def explained_step(before: Tree, after: Tree, intent: Intent, policy: Policy) ->
 
 
 def _under_floor(step: Step, found: list[Fault], tallies: dict[Touched, Tally]) -> Iterator[Finding]:
-    """Warnings add up. Errors are left out of the sum, since they fail the step already."""
+    """Warnings about a file that stays add up. Errors are left out, since they fail the step already."""
     doubted = (c for fault in found if fault.finding.severity == "warning" for c in fault.changes if c.before)
     by_path = grouped(doubted, lambda change: change.doc.path)
     for file, counts in tallies.items():
         loss = Erosion(counts.tokens, sum(map(tokens_lost, by_path.get(file.name, ()))))
         floor = step.policy.floor_for(file.name)
-        if loss.is_under(floor) and not step.is_allowed("retention", (file.name,), None):
+        if file.new and loss.is_under(floor) and not step.is_allowed("retention", (file.name,), None):
             yield Finding(
                 severity_of(step, "retention", file.name, "error"),
                 "retention",

@@ -14,18 +14,21 @@ ALIKE = 0.4
 _OPENING = 20_000  # a long unit is known by this many characters
 _SAMPLE = 12  # siblings that tell which words every record has
 _POSTINGS = 24  # a feature in more units than this points at none of them
+_SHORT = 4  # words
 _CANDIDATES = 5
 
 
 class Profile(NamedTuple):
     words: frozenset[str]
     pairs: frozenset[tuple[str, str]]
+    key: str | None  # the first word of a record too short for its pairs to tell much
 
 
 def profile(node: Node, common: frozenset[str] = frozenset()) -> Profile:
     words = _opening_words(node)
     telling = [word for word in words if word not in common] or words
-    return Profile(frozenset(telling), frozenset(pairwise(telling)))
+    key = telling[0] if 0 < len(telling) <= _SHORT and node.doc.family == "data" else None
+    return Profile(frozenset(telling), frozenset(pairwise(telling)), key)
 
 
 def _opening_words(node: Node) -> list[str]:
@@ -42,7 +45,8 @@ def likeness(a: Profile, b: Profile) -> float:
         return words
     shared, fewest = len(a.pairs & b.pairs), min(len(a.pairs), len(b.pairs))
     score = words / 2 + shared / (len(a.pairs) + len(b.pairs))
-    return max(score, ALIKE + score / 10) if fewest >= 4 and shared >= 0.7 * fewest else score
+    is_one = (fewest >= 4 and shared >= 0.7 * fewest) or (a.key is not None and a.key == b.key)
+    return max(score, ALIKE + score / 10) if is_one else score
 
 
 def common_words(nodes: Iterable[Node]) -> frozenset[str]:

@@ -147,6 +147,7 @@ SUBJECTS = {
     "reshape": _words("transpose pivot unpivot melt"),
     "upkeep": _words("update updates updated refresh sync"),
     "disuse": _words("unused dead obsolete old stale leftover"),
+    "switch": _words("switch switches switched use uses using instead adopt prefer"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),

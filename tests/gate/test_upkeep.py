@@ -78,3 +78,26 @@ def test_a_word_that_ends_like_a_noun_is_a_name():
 
 
 SHELF = [("kelp easel", 1811), ("jade bell", 1902), ("felt funnel", 1724), ("linen oar", 1650)]
+
+
+def test_a_short_row_is_followed_through_a_sort():
+    before, after = b"item,price\ntea,3.20\ncoffee,7.45\n", b"item,price\ncoffee,7.54\ntea,3.20\n"
+    [error] = check({"prices.csv": before}, {"prices.csv": after}, "Sort by item").errors
+    assert error.message == "row coffee, column price: 7.45 → 7.54"
+
+
+def test_a_switch_of_tools_takes_their_settings_along():
+    settings = b"[flake8]\nmax-line-length = 88\nextend-select = B, B9, ISC\nper-file-ignores = src/__init__.py: F401\n"
+    others = {f"job{n}.sh": f"echo job {n}\nflake8 src\n".encode() for n in range(3)}
+    after = {path: text.replace(b"flake8", b"ruff check") for path, text in others.items()}
+    assert kinds({"setup.cfg": settings, **others}, after, "Switch to ruff") == []
+    assert kinds({"setup.cfg": settings, **others}, after, "Fix the jobs") == ["lost"]
+
+
+def test_a_remark_that_the_base_had_is_no_placeholder():
+    page = "# Team\n\n[The existing core developers page goes here, with the list of all who may merge.]\n"
+    assert kinds(*edit("team.md", page, "core developers page goes here", "team page is moved"), "Update names") == []
+
+
+def test_a_reformat_that_only_changes_a_figure_fails():
+    assert kinds({"a.py": b"RATE = 46\n"}, {"a.py": b"RATE = 47\n"}, "Reformat the file") == ["altered"]

@@ -51,6 +51,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     ("consequential", consequential.obsolete_tests),
     ("consequential", consequential.orphans),
     ("consequential", consequential.unused_files),
+    ("consequential", consequential.linked_records),
     ("consequential", consequential.comments_nearby),
     ("open-ended", open_ended.room_to_edit),
     ("declared", declared.allowed),

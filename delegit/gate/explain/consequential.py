@@ -189,3 +189,20 @@ def unused_files(step: Step) -> Iterator[tuple[Change, str]]:
         name = basename(change.doc.path)
         if name in dropped and not any(name in root.doc.text for root in step.alignment.new_roots):
             yield change, "the reference to it went"
+
+
+def linked_records(step: Step) -> Iterator[tuple[Change, str]]:
+    """A record that leaves one file for another takes along the records in third files that bear its id."""
+    lost = [c for c in step.unexplained(Kind.LOST) if c.doc.family == "data" and c.whole and c.role is Role.RECORD]
+    if not lost or len(lost) > _MOST_FRAMES or len(step.files) < 3 or step.request.is_conserving:
+        return
+    arrived = {path: "\n".join(line.text for line in step.new_lines(step.file_at(path))) for path in step.sources}
+    for change in lost:
+        ids = [
+            word
+            for word in change.old_words[:8]
+            if len(word) >= 5 and not word.isalpha() and change.doc.text.count(word) == 1
+        ]
+        elsewhere = (text for path, text in arrived.items() if change.doc.path not in (path, step.sources[path].path))
+        if found := next((word for text in elsewhere for word in ids if word in text), None):
+            yield change, f"it belongs to {found}, which moved"

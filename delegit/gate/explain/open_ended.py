@@ -57,7 +57,8 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change]) -> set
     is_worked_on = len(step.files) == 1 or step.was_rearranged(path) or any(c.reason for c in step.by_path[path])
     is_small = len(step.files) <= _FEW_FILES + is_conserving
     if family == "code" or not request.is_terse:
-        is_bound = is_borne_out and is_worked_on and is_small
+        is_only_figures = request.is_terse and is_conserving and all(c.is_slip and c.is_fact for c in changes)
+        is_bound = (is_borne_out or is_only_figures) and is_worked_on and is_small
     else:
         is_bound = (is_conserving or (is_borne_out and is_small)) and (is_worked_on or not step.touches_code)
     changes = [change for change in changes if not _is_spoken_of(step, change)]
@@ -71,7 +72,7 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change]) -> set
         is_pure = is_conserving and is_borne_out and not step.touches_code
         if listed := {change for change in changes if is_pure or any(node.is_listed for node in change.node.lineage())}:
             return listed
-    is_revision = step.touches_code or (step.is_broad and request.asking(Action.PROOFREAD))
+    is_revision = step.touches_code or (step.is_broad and request.asking(Action.PROOFREAD, Action.MOVE))
     if family == "prose" and is_bound and is_conserving and not is_revision:
         return _unconserved_prose(step, changes)
     if (
@@ -138,9 +139,21 @@ def _is_spoken_of(step: Step, change: Change) -> bool:
         return False
     came = folded(change.new_words) - GRAMMAR
     is_misplaced = (
-        change.is_slip and change.doc.family == "data" and any(came & c.value and c.has_found for c in request.orders)
+        change.is_slip
+        and change.doc.family == "data"
+        and any(came & c.value and c.has_found and not folded(change.old_words) <= c.terms for c in request.orders)
     )
     if is_routine(change) or (came and came <= request.asked and not change.is_fact and not is_misplaced):
+        return True
+    went = folded(change.old_words)
+    if went and came and went | came <= request.asked and not any(word[0].isdigit() for word in went | came):
+        return not is_misplaced
+    if (
+        change.is_deletion
+        and change.doc.family == "prose"
+        and went - GRAMMAR
+        and any(went - GRAMMAR <= clause.terms for clause in request.asking(Action.REMOVE))
+    ):
         return True
     adding = [p.names for c in request.asking(Action.ADD) if not c.is_precise for p in c.objects if p.names]
     return any(names <= folded(change.after.record.words) for names in adding)

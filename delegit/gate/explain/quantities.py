@@ -140,13 +140,12 @@ def renumbering(step: Step) -> Iterator[tuple[Change, str]]:
 
 
 def _closes_gap(step: Step, change: Change, offset: int) -> bool:
-    """A lone number counts as a running one if it opens its unit and the unit before it came or went."""
-    node = change.before if offset < 0 else change.after
-    assert node is not None
-    siblings = node.parent.unit.children if node.parent and abs(offset) == 1 else ()
-    earlier = [unit for unit in siblings if unit.end <= node.unit.start][-1:]
-    is_opening = (change.old if offset < 0 else change.new)[0].value in node.words[:2]
-    return is_opening and any(unit not in step.alignment.partner for unit in earlier)
+    """A lone number counts as a running one if the unit before it came or went, and has the number next below."""
+    node, lower = (change.before, change.new[0]) if offset < 0 else (change.after, change.old[0])
+    if node is None or node.parent is None or abs(offset) != 1:
+        return False
+    earlier = [unit for unit in node.parent.unit.children if unit.end <= node.unit.start][-1:]
+    return any(u not in step.alignment.partner and lower.value in node.parent.child(u).words[:2] for u in earlier)
 
 
 def _lead(change: Change) -> str:

@@ -21,10 +21,12 @@ _RESHAPING = (Action.REWRITE, Action.TRANSLATE, Action.CONVERT, Action.MERGE, Ac
 
 # Sizes in words.
 _SENTENCE = 8
+_LINES = 24
 _SMALL = 30
 _PARAGRAPH = 60
 _LONG = 120
 
+_MANY_FILES = 4
 _GUTTED = 0.35  # the share of a unit that an edit in place may come up short by
 _HOLLOW = 0.55  # the same for a small definition
 _REWRITTEN = 0.35  # so much new text for the old makes it a rewrite
@@ -93,9 +95,11 @@ def vanished(step: Step, path: str, changes: list[Change]) -> set[Change]:
 def _is_housekeeping(loss: Loss) -> bool:
     """Settings, list items and parts of paragraphs go in ordinary upkeep, and much goes in a broad revision.
 
-    Such a loss is a warning, and counts against the floor.
+    Such a loss is a warning, and counts against the floor. A file deleted amid work on many others is one too.
     """
     step, node = loss.step, loss.first.node
+    if step.file_at(node.doc.path).new is None:
+        return len(step.files) >= _MANY_FILES and not step.is_exact and not step.request.is_conserving
     if not step.request.actions & OPEN or node.doc.family == "code" or node.parent is None:
         return False
     if loss.file_went - loss.file_came > _GUTTED * len(node.doc.text.split()):
@@ -109,13 +113,15 @@ def _is_housekeeping(loss: Loss) -> bool:
 
 
 def _has_vanished(loss: Loss) -> bool:
+    if all(change.node.unit.kind == "link" for change in loss.changes) and len(loss.changes) < 10:
+        return False
     if loss.went <= loss.came and not loss.units:
         return False
     if _is_meant_to_go(loss):
         return False
     if any(_is_dated(change.node) for change in loss.units) and loss.absorbed < 0.8:
         return True
-    if _is_reshaped(loss):
+    if _is_reshaped(loss) or _is_swept_away(loss):
         return False
     if loss.units:
         return not _is_replaced(loss)
@@ -162,6 +168,17 @@ def _is_reshaped(loss: Loss) -> bool:
     )
 
 
+def _is_swept_away(loss: Loss) -> bool:
+    """A step that replaces, cuts or restructures across many files takes things with it that it does not list."""
+    step, request = loss.step, loss.step.request
+    is_upheaval = request.asking(*_CUTTING, Action.REWRITE, Action.MERGE, Action.MOVE) or request.speaks_of("switch")
+    if request.is_terse and not step.is_broad and any(order.has_found or order.is_precise for order in request.orders):
+        return False  # it says what it is after, and that is there to see
+    is_breaking = re.match(r"\w+(?:\(.*\))?!:", step.intent.instruction) is not None
+    is_record = loss.first.doc.family == "data" and loss.first.node.is_listed and loss.first.doc.format != "generic"
+    return len(step.files) >= _MANY_FILES and bool(is_upheaval or is_breaking) and not is_record
+
+
 def _is_replaced(loss: Loss) -> bool:
     """Something took the unit's place, or its job. Asked only to add, nothing may take an old unit's place."""
     request, node = loss.step.request, loss.units[0].node
@@ -188,8 +205,6 @@ def _is_far_from_the_work(loss: Loss) -> bool:
         or first.doc.family == "code"
         or first.role is Role.COMMENT
     ):
-        return False
-    if first.node.unit.kind == "link":
         return False
     if step.request.speaks_of("wording"):
         return first.kind is Kind.LOST and loss.went >= _SENTENCE and loss.absorbed < _ABSORBED / 2
@@ -220,7 +235,7 @@ def _is_too_much(loss: Loss) -> bool:
     if loss.came >= _REWRITTEN * loss.went:
         return False
     is_hollow = first.node.is_definition and first.role is Role.RECORD and short >= max(6, _HOLLOW * size)
-    return is_hollow or short >= min(_LONG, max(_SMALL, _GUTTED * size))
+    return is_hollow or short >= min(_LONG, max(_LINES, _GUTTED * size))
 
 
 def _weight(doc: Document, run: list[Token]) -> float:

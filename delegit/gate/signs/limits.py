@@ -74,5 +74,5 @@ def opaque(step: Step, file: Touched) -> Iterator[Sign]:
         severity = error_if(request.is_conserving and not is_named)
         yield Sign("unchecked", f"{file.note} changed; its content was not compared", severity=severity)
     elif not is_named and not request.asking(Action.REMOVE, Action.REWRITE, Action.SIMPLIFY, Action.DEDUPE, Action.SET):
-        is_replaced = any(other.old is None and other.examined == "identity" for other in step.files)
+        is_replaced = step.has_new_files
         yield Sign("lost", f"{file.note} was deleted", severity=error_if(not is_replaced))

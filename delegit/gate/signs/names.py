@@ -16,6 +16,20 @@ from delegit.gate.step import Step
 
 _IMPORTING = ("javascript", "typescript", "tsx", "go")  # where nothing but an import brings a name in
 _INHERITS = r"\b(?:extends|implements|partial)\b|class \w+\s*:"
+_GLOBALS = (
+    "React",
+    "crypto",
+    "fetch",
+    "process",
+    "performance",
+    "Buffer",
+    "Blob",
+    "URL",
+    "Request",
+    "Response",
+    "Headers",
+    "DOMException",
+)
 _DECLARES = r"\b(?:function|const|let|var|class|def|fn|func|fun|as)\W+$"
 
 
@@ -79,9 +93,13 @@ def _use_of_method(doc: Document, name: str, was: Node) -> int | None:
 def _use(doc: Document, name: str, was: Node) -> int | None:
     """Where a name is used, if every place that has it is a use: none declares, imports or receives it."""
     is_test = re.search(r"(?i)test|spec", doc.path) is not None  # whose runner may provide names
-    is_import = was.role is Role.IMPORT and doc.format in _IMPORTING and not is_test and name != "React"
+    is_import = was.role is Role.IMPORT and doc.format in _IMPORTING and not is_test
     is_private = was.unit.kind == "method" and doc.format in ("java", "csharp") and not re.search(_INHERITS, doc.text)
-    if not name.isidentifier() or not (is_import or is_private or was.unit.kind in ("function", "variable", "class")):
+    if (
+        not name.isidentifier()
+        or name in _GLOBALS
+        or not (is_import or is_private or was.unit.kind in ("function", "variable", "class"))
+    ):
         return None
     root, first = Node(doc, doc.root), None
     for found in re.finditer(rf"(?<![\w.$-]){name}(?![\w-])", doc.text) if name in doc.text else ():

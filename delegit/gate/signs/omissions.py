@@ -57,8 +57,8 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
     if doc is None or base is None:
         return
     remarks = [line for line in step.new_lines(file) if _is_placeholder(doc, line)]
-    if not remarks:
-        return
+    if not remarks or len(remarks) <= sum(_is_placeholder(base, line) for line in step.lost_lines(file) if file.before):
+        return  # none, or the base's own, reworded
     losses = _Places(doc, [c for c in step.by_path.get(base.path, ()) if c.before and c.old_words])
     additions = _Places(doc, [change for change in step.by_path.get(file.name, ()) if not change.before])
     for line in remarks:

@@ -12,6 +12,7 @@ from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
 from delegit.gate.step import Step
 
+_TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".erb", ".hbs", ".in")
 _UNRELIABLE = ("make", "kotlin", "swift", "typescript", "tsx", "shell", "php", "c", "cpp", "csharp", "rust")
 
 
@@ -22,6 +23,7 @@ def broken(step: Step, file: Touched) -> Iterator[Sign]:
         return
     is_sure = doc.format not in _UNRELIABLE or (_is_unbalanced(doc) and not (base and _is_unbalanced(base)))
     is_sure = is_sure and (base is not None or doc.format in ("python", "json"))
+    is_sure = is_sure and not file.name.endswith(_TEMPLATES)
     line = clip(doc.text[doc.text.rfind("\n", 0, at) + 1 :][:200].partition("\n")[0], 60)
     marks = [c for c in step.by_path.get(file.name, ()) if c.reason is None and _is_at(c, doc, at)]
     yield Sign("syntax", f"not valid {doc.format}: {line}", at, marks, severity=error_if(is_sure), is_symptom=True)
