@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, progress, say
-from delegit.cli.revisions import WithPaths
+from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.history.ranges import SEARCH_LIMIT, since
@@ -44,6 +44,7 @@ def bisect(
         raise click.UsageError("--test needs GOOD, the commit that is known to be whole.")
     try:
         with Repo.open() as repo:
+            refuse_paths(repo, good, bad, hint="Paths go after `--`: delegit bisect [GOOD] -- PATH")
             if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
                 bad = "BISECT_HEAD"
             if good and bad and not test and _is_backwards(repo, good, bad):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from delegit.cli.output import exit_code, json_option, load, progress, say
+from delegit.cli.revisions import refuse_paths
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
 from delegit.steps.compare import compare
@@ -56,6 +57,7 @@ def check(
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo, progress("Checking"):
+        refuse_paths(repo, base, head, hint="Leave it out: content may move between files, so all are judged.")
         title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
     render = load(FORMATS["json" if as_json else form or "text"])
     if text := render(report, title, verbose=verbose):

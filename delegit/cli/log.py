@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, progress, say
+from delegit.cli.revisions import refuse_paths
 from delegit.git import Repo
 from delegit.history import ranges
 from delegit.history.log import read_log
@@ -41,6 +42,7 @@ def log(
     if as_json and html:
         raise click.UsageError("--json and --html cannot go together.")
     with Repo.open() as repo, progress("Reading history") as status:
+        refuse_paths(repo, revisions, hint="To search one file's history: delegit bisect -- PATH")
         if revisions is None:
             span = ranges.since(repo, None, None, _DEFAULT_COUNT, runs=not (max_count or author))
         else:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from delegit.cli.output import PASSED, REFUSED, json_option, progress, say
-from delegit.cli.revisions import WithPaths
+from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
@@ -50,6 +50,7 @@ def restore(
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo:
+        refuse_paths(repo, *commits, hint="Paths go after `--`: delegit restore [COMMIT] -- PATH")
         named = [repo.commit(commit) for commit in commits]
         limit = ranges.SEARCH_LIMIT if text is None else None
         span = covering(repo, named) if named else ranges.since(repo, since, None, limit, runs=text is None)

@@ -1,8 +1,13 @@
-"""Commands that take revisions, then `--`, then paths."""
+"""Revisions and paths on the command line."""
 
 from __future__ import annotations
 
+import os
+
 import click
+
+from delegit.errors import DelegitError
+from delegit.git import Repo
 
 
 class WithPaths(click.Command):
@@ -16,3 +21,10 @@ class WithPaths(click.Command):
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "[-- PATH...]"]
+
+
+def refuse_paths(repo: Repo, *revisions: str | None, hint: str) -> None:
+    """Git takes a path where it takes a revision, so people will try the same here."""
+    for name in revisions:
+        if name and name not in ("..", "...") and os.path.lexists(name) and repo.find(name) is None:
+            raise DelegitError(f"'{name}' is a path, not a commit.", hint)

@@ -73,6 +73,10 @@ def test_a_second_run_at_once(shop):
         (("run", "--resume"), "no run to resume"),
         (("run", "--plan", "nowhere.toml"), "Cannot read the plan"),
         (("check", "nowhere"), "not a commit"),
+        (("check", "HEAD", "notes.md"), "is a path"),
+        (("log", "notes.md"), "delegit bisect -- PATH"),
+        (("bisect", "."), "after `--`"),
+        (("restore", "notes.md"), "after `--`"),
         (("check", "HEAD", "HEAD", "--staged"), "at most one"),
         (("chek",), "Did you mean 'check'?"),
         (("undo", "HEAD"), "not a step"),
@@ -122,3 +126,8 @@ def test_bad_config_is_named_and_its_mending_passes(shop, text, said):
 def test_damaged_run_state(shop, content):
     shop.write({".git/delegit/plan.json": content})
     assert_trouble(shop.delegit("run", "--resume"), "plan.json")
+
+
+def test_a_branch_named_like_a_file_is_a_revision(shop):
+    shop.git("branch", "notes.md")
+    assert shop.delegit("check", "notes.md").code == 0
