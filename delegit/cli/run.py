@@ -14,12 +14,13 @@ from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, js
 from delegit.delegates.endpoint import valid_url
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
+from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Repo
 from delegit.render.json import document
 from delegit.render.steps import plan_text, run_fields, summary_text, usage
 from delegit.render.text import dim
 from delegit.steps.conductor import Conductor, Summary
-from delegit.steps.job import Job, require_committed, unknown_paths
+from delegit.steps.job import Job, has_uncommitted_settings, require_committed, unknown_paths
 from delegit.steps.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT, ON_REFUSAL, RETRY_FROM, Plan, Step
 from delegit.steps.session import require_checkout
 
@@ -110,6 +111,8 @@ def _rehearse(repo: Repo, job: Job, as_json: bool) -> int:
 def _perform(repo: Repo, job: Job, as_json: bool) -> int:
     was_finished = job.finished
     with closing(LiveView(repo, job, aside=as_json)) as view:
+        if has_uncommitted_settings(repo):
+            view.notice(f"Your changes to {CONFIG_FILE} are not in force until you commit them.")
         conductor = Conductor(repo, job, view)
         try:
             summary = conductor.conduct()

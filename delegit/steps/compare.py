@@ -34,6 +34,7 @@ def compare(
     with quarantine(repo) as view:
         tree = index_tree(view) if staged else worktree_tree(view)
         judge, tip = Judge(view), view.find("HEAD")
+        judge.config(tree)  # once committed, a mistake in it would stop every later check
         report = judge.range(start, tree, judge.between(start, tip) if tip else [], instruction, allow)
     return instruction or (
         "Staged changes" if staged else f"Changes since {base}" if base else "Uncommitted work"

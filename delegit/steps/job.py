@@ -10,6 +10,7 @@ from delegit.delegates.keys import redact, unredact
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
 from delegit.gate.paths import matches
+from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Repo
 from delegit.git.checkout import in_the_way
 from delegit.steps import store
@@ -122,3 +123,8 @@ def require_committed(repo: Repo, paths: tuple[str, ...]) -> None:
     for path in in_the_way(repo, named) if named else ():
         hint = "A step starts from the last commit, so commit or stash them first."
         raise DelegitError(f"'{path}' has uncommitted changes.", hint)
+
+
+def has_uncommitted_settings(repo: Repo) -> bool:
+    """Such settings are not in force, though whoever has just protected a path will think so."""
+    return (repo.root / CONFIG_FILE).exists() and bool(in_the_way(repo, [CONFIG_FILE]))

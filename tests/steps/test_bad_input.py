@@ -131,3 +131,18 @@ def test_damaged_run_state(shop, content):
 def test_a_branch_named_like_a_file_is_a_revision(shop):
     shop.git("branch", "notes.md")
     assert shop.delegit("check", "notes.md").code == 0
+
+
+@pytest.mark.parametrize("options", [(), ("--staged",)])
+def test_bad_config_is_named_before_it_is_committed(shop, options):
+    shop.write({".delegit.toml": "flor = 0.9\n"})
+    shop.git("add", ".delegit.toml")
+    assert_trouble(shop.delegit("check", *options), "'floor'")
+
+
+def test_a_run_warns_that_uncommitted_settings_are_not_in_force(shop):
+    shop.write({".delegit.toml": 'protect = ["notes.md"]\n'})
+    (notice,) = shop.delegit(*RUN, "--json").json["notices"]
+    assert "not in force" in notice
+    shop.commit("Configure")
+    assert shop.delegit("run", "Add y", "--exec", "echo y >y", "--json").json["notices"] == []
