@@ -6,16 +6,13 @@ from collections.abc import Sequence
 
 import click
 
-from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, progress, say
+from delegit.cli.output import PASSED, REFUSED, SKIP, TROUBLE, json_option, progress, say
 from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.history.ranges import SEARCH_LIMIT, since
 from delegit.history.search import Search
 from delegit.render.bisect import search_json, search_text
-from delegit.render.text import safe
-
-SKIP = 125  # tells `git bisect run` that this commit cannot be tested
 
 
 @click.command(cls=WithPaths, short_help="Name the commits whose damage is still there.")
@@ -42,20 +39,14 @@ def bisect(
     """
     if test and good is None:
         raise click.UsageError("--test needs GOOD, the commit that is known to be whole.")
-    try:
-        with Repo.open() as repo:
-            refuse_paths(repo, good, bad, hint="Paths go after `--`: delegit bisect [GOOD] -- PATH")
-            if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
-                bad = "BISECT_HEAD"
-            if good and bad and not test and _is_backwards(repo, good, bad):
-                raise DelegitError(f"'{bad}' is older than '{good}'.", "Name the older commit first: GOOD, then BAD.")
-            search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
-            search = search if as_json else search.in_context(repo)
-    except DelegitError as error:
-        if not test:
-            raise
-        say(f"delegit: {safe(error.cause)} {safe(error.hint or '')}", err=True)
-        return SKIP
+    with Repo.open() as repo:
+        refuse_paths(repo, good, bad, hint="Paths go after `--`: delegit bisect [GOOD] -- PATH")
+        if test and bad is None and repo.find("BISECT_HEAD"):  # git bisect --no-checkout
+            bad = "BISECT_HEAD"
+        if good and bad and not test and _is_backwards(repo, good, bad):
+            raise DelegitError(f"'{bad}' is older than '{good}'.", "Name the older commit first: GOOD, then BAD.")
+        search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
+        search = search if as_json else search.in_context(repo)
     say(search_json(search) if as_json else search_text(search, paths, text, verbose=verbose))
     if search.culprits:
         return REFUSED

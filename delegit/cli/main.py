@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from delegit.cli.output import INTERRUPTED, PASSED, TROUBLE, load, say
+from delegit.cli.output import INTERRUPTED, PASSED, SKIP, TROUBLE, load, say
 from delegit.errors import DelegitError
 from delegit.render.text import dim, red, safe
 
@@ -57,17 +57,16 @@ class _Commands(click.Group):
             say(error.format_message())
             code = PASSED
         except (Exception, KeyboardInterrupt) as error:
-            code = _complain(error, _wants_json(args))
+            code = _complain(error, list(takewhile(lambda arg: arg != "--", args)))
         sys.exit(code)
 
 
-def _wants_json(args: Sequence[str]) -> bool:
-    options = list(takewhile(lambda arg: arg != "--", args))
+def _wants_json(options: list[str]) -> bool:
     return "--json" in options or "--format=json" in options or ("--format", "json") in pairwise(options)
 
 
-def _complain(error: BaseException, as_json: bool) -> int:
-    code, hint = TROUBLE, None
+def _complain(error: BaseException, options: list[str]) -> int:
+    code, hint = SKIP if options[:1] == ["bisect"] and "--test" in options else TROUBLE, None
     if isinstance(error, DelegitError):
         cause, hint = error.cause, error.hint
     elif isinstance(error, click.Abort | KeyboardInterrupt):
@@ -87,7 +86,7 @@ def _complain(error: BaseException, as_json: bool) -> int:
     say(f"{red('delegit:')} {safe(cause, lines=True)}", err=True)
     if hint:
         say(dim(f"  {safe(hint, lines=True)}"), err=True)
-    if as_json:
+    if _wants_json(options):
         from delegit.render.json import document
 
         say(document({"error": {"cause": cause, "hint": hint}}))

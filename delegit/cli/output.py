@@ -17,6 +17,7 @@ import click
 from delegit.gate import Report
 
 PASSED, REFUSED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
+SKIP = 125  # tells `git bisect run` that this commit cannot be tested; it would take TROUBLE to mean bad
 
 _SPINNER_DELAY = 0.4
 

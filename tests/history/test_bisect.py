@@ -214,7 +214,13 @@ def test_it_is_the_predicate_of_git_bisect_run_and_leaves_a_bisect_alone(repo, g
     ]
     repo.git("bisect", "run", "sh", "-c", f"{shlex.quote(sys.executable)} -m delegit bisect --test {good}")
     assert repo.git("rev-parse", "refs/bisect/bad") == bad
-    assert repo.delegit("bisect", "--test", "no-such-commit").code == 125
+
+
+@pytest.mark.parametrize("args", [("no-such-commit",), (), ("HEAD", "--txet", "rope")])
+def test_whatever_stops_the_predicate_git_is_not_told_that_the_commit_is_bad(repo, good, args):
+    result = repo.delegit("bisect", "--test", "--json", *args)
+    assert result.code == 125
+    assert result.json["error"]["cause"] in result.err
 
 
 def test_a_mistaken_search_is_not_a_pass(repo, good):
