@@ -31,7 +31,7 @@ _OPTIONS = (
         "commands",
         metavar="CMD",
         multiple=True,
-        help="A shell command. It gets the prompt on stdin and in the file $DELEGIT_PROMPT_FILE.",
+        help="A shell command, run at the top of the worktree. The prompt is on stdin and in $DELEGIT_PROMPT_FILE.",
     ),
 )
 

@@ -32,20 +32,18 @@ def status(repo: Repo) -> Status:
     folder = hooks_folder(repo)
     live = {hook: found for hook in shims.HOOKS if (found := _call(repo, folder, hook)) is not None}
 
-    def route(id: str, title: str, covered: bool, option: str = "", effect: str = "refused") -> Route:
+    def route(id: str, title: str, covered: bool, option: str = "", effect: str = "damage is refused") -> Route:
         return Route(id, title, covered, effect if covered else f"{_INSTALL} {option}".strip())
 
     routes = [route("receive", "pushes to here", "pre-receive" in live, "--pre-receive")]
     if not repo.bare:
         commit, gated = "commit-msg" in live, _gated_branches(repo)
-        forward = "reported afterwards, with the undo command"
+        forward, refused = "damage is reported afterwards, with the undo command", f"damage is refused on {gated}"
         routes[:0] = [
             route("merge", "clean merges and pulls", commit or "pre-merge-commit" in live),
             route("resolution", "conflicted merges, squashes", commit),
             route("fast-forward", "fast-forwards", "post-merge" in live, effect=forward),
-            route(
-                "no-ff", "fast-forwards, beforehand", commit and bool(gated), "--no-ff BRANCH", f"refused on {gated}"
-            ),
+            route("no-ff", "fast-forwards, beforehand", commit and bool(gated), "--no-ff BRANCH", refused),
             route("commit", "ordinary commits", "--commits" in live.get("commit-msg", ""), "--commits"),
             route("push", "pushes from here", "pre-push" in live, "--pre-push"),
         ]
@@ -71,7 +69,9 @@ def _agent_route(repo: Repo, name: str) -> Route:
     agent = AGENTS[name]
     try:
         covered = agents.is_installed(agent, repo.root / agent.settings)
-        detail = f"sent back once{agent.note and ', '}{agent.note}" if covered else f"{_INSTALL} --agent {name}"
+        detail = (
+            f"damage is sent back once{agent.note and ', '}{agent.note}" if covered else f"{_INSTALL} --agent {name}"
+        )
     except DelegitError:
         covered, detail = False, f"unknown: {agent.settings} cannot be read as plain JSON settings"
     return Route(name, f"{agent.title} turns", covered, detail)

@@ -114,7 +114,7 @@ def _culprit_lines(culprit: Culprit, verbose: bool) -> list[str]:
     shown = culprit.findings if verbose else culprit.findings[:_MOST_FINDINGS]
     for finding, now, line in zip(shown, culprit.at_tip, finding_lines(shown, None), strict=False):
         elsewhere = now.path and now.path not in (finding.path, finding.base_path)
-        lines.append(line + (dim(f" (now in {safe(now.path or '')})") if elsewhere else ""))
+        lines.append(line + (dim(f" (its place is now in {safe(now.path or '')})") if elsewhere else ""))
         lines += _excerpts(finding, None if verbose else _MOST_LINES)
     if hidden := len(culprit.findings) - len(shown):
         lines.append(dim(f"  … and {hidden:,} more; -v lists them"))

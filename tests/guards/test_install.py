@@ -158,3 +158,10 @@ def test_bad_requests_change_nothing(shop, make_repo):
     ]:
         assert repo.delegit("hook", "install", *options).code == 2
     assert contents(shop.path.parent) == original
+
+
+def test_the_status_says_that_damage_is_refused_and_not_merges(repo):
+    repo.commit("Start")
+    lines = [line for line in repo.delegit("hook", "install", *EVERYTHING).out.splitlines() if "✓" in line]
+    assert len(lines) == 9
+    assert all("  damage is " in line for line in lines)

@@ -266,3 +266,10 @@ def test_content_cannot_drive_the_terminal(repo):
         shown = repo.delegit(*args).out
         assert "\\x1b]0;title" in shown and "\x1b" not in shown and "\x07" not in shown
     assert json.loads(repo.delegit("bisect", "--json").out)["first_bad"]
+
+
+def test_a_loss_in_a_renamed_file_is_not_said_to_be_in_the_new_one(repo, good):
+    save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]])
+    repo.git("mv", "stock.csv", "store.csv")
+    repo.commit("Rename stock.csv to store.csv")
+    assert "gone (its place is now in store.csv)" in repo.delegit("bisect").out
