@@ -11,6 +11,7 @@ from delegit.gate import File, Finding, Policy, Report
 from delegit.gate.allow import shortest
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, changed_files, load
+from delegit.git.patch import patch
 from delegit.git.snapshot import edited_tree, quarantine
 from delegit.history.damage import trace
 from delegit.history.following import Follower
@@ -171,5 +172,4 @@ def _judged(repo: Repo, restoration: Restoration) -> Restoration:
         if meant := shortest(error for error in damage_in(report) if error.kind not in _NEVER_MEANT):
             record = replace(record, allow=(*record.allow, *meant))
             report = judge.change(tip, tree, record)
-        patch = view.git("-c", "core.quotePath=false", "diff-tree", "-p", "--no-ext-diff", "--no-textconv", tip, tree)
-    return replace(restoration, record=record, patch=patch, report=report)
+        return replace(restoration, record=record, patch=patch(view, tip, tree), report=report)

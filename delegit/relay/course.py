@@ -130,11 +130,5 @@ class Course:
             steps_landed=sum(result.landed for result in steps),
             input_tokens=sum(result.input_tokens for result in steps),
             output_tokens=sum(result.output_tokens for result in steps),
-            setback=next((_setback(result) for result in steps if not result.landed), None),
+            setback=next((one_line(f"step {s.number}: {s.last.reason}") for s in steps if not s.landed), None),
         )
-
-
-def _setback(result: StepResult) -> str:
-    last = result.last
-    errors = last.report.errors if last.report else ()
-    return one_line(f"step {result.number}: {last.failure or (errors[0].message if errors else last.cause)}")

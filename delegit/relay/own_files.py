@@ -67,13 +67,8 @@ def _pairs(table: Table, names: dict[str, str], originals: tuple[str, ...]) -> I
         return text
 
     table.only("version", "pair")
-    if table.values.get("version", 1) != 1:
-        raise table.invalid("version", "1 for this release")
-    entries = table.values.get("pair")
-    if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise table.invalid("pair", "one or more tables, each headed [[pair]]")
-    for number, entry in enumerate(entries, 1):
-        pair = Table(entry, f"Pair {number} of {table.where}")
+    table.require_version(1)
+    for pair in table.tables("pair"):
         pair.only("instruction", "inverse", "files")
         instruction, inverse = pair.text("instruction"), pair.text("inverse")
         if instruction is None or inverse is None:

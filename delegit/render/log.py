@@ -59,14 +59,6 @@ def _attempt_fields(attempt: Attempt) -> dict[str, Any]:
     }
 
 
-def refusal(attempt: Attempt) -> str:
-    """Why an attempt did not land. It is not yet safe to print."""
-    errors = attempt.report.errors if attempt.report else ()
-    if attempt.failure or not errors:
-        return attempt.failure or "it did not land"
-    return f"{errors[0].kind}: {errors[0].message}" + (f", and {len(errors) - 1} more" if len(errors) > 1 else "")
-
-
 def summary(log: Log) -> str:
     failed = log.having("fail")
     restored = sum(entry.restored_by is not None for entry in failed)
@@ -108,4 +100,4 @@ def remark(entry: Entry) -> str:
 
 
 def _attempt_lines(attempts: Sequence[Attempt]) -> list[str]:
-    return [dim(f"· refused  attempt {attempt.name}: {clip(refusal(attempt), 90)}") for attempt in attempts]
+    return [dim(f"· refused  attempt {attempt.name}: {clip(attempt.reason, 90)}") for attempt in attempts]

@@ -12,7 +12,7 @@ from delegit.gate.policy import DEFAULT_FLOOR
 from delegit.gate.sequences import common_blocks
 from delegit.history.log import Entry, Log
 from delegit.render.bisect import byline, range_words
-from delegit.render.log import refusal, remark
+from delegit.render.log import remark
 from delegit.render.page import Mark, Series, curve, render_page
 from delegit.render.terminal import place
 from delegit.render.text import percent
@@ -62,7 +62,6 @@ def log_page(log: Log, project: str) -> str:
         most_findings=_MOST_FINDINGS,
         byline=byline,
         place=place,
-        refusal=refusal,
         remark=remark,
         compared=_compared,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from delegit.history.restore import Blocked, Restoration
 from delegit.render.bisect import culprit_fields
 from delegit.render.json import document, finding_fields, report_fields
+from delegit.render.patch import patch_text
 from delegit.render.terminal import MOST_FINDINGS, allow_options, finding_lines
 from delegit.render.text import bold, count, dim, green, quoted, red, safe
 
@@ -34,7 +35,7 @@ def restoration_text(restoration: Restoration, *, dry_run: bool = False) -> str:
         return f"{green('✓')} No lasting damage was found, so there is nothing to restore."
     report, is_done = restoration.report, dry_run or restoration.commit is not None
     refused = report is not None and not report.passed
-    lines = [*map(_patch_line, restoration.patch.split("\n")), ""] if is_done or refused else []
+    lines = [patch_text(restoration.patch), ""] if is_done or refused else []
     lines += _blocked_lines(restoration.blocked)
     faults = count(sum(len(culprit.findings) for culprit in restoration.culprits) - len(restoration.blocked), "fault")
     if restoration.commit is not None:
@@ -51,13 +52,6 @@ def restoration_text(restoration: Restoration, *, dry_run: bool = False) -> str:
     else:
         lines.append("Nothing was changed." + (f" --partial restores the other {faults}." if restoration.files else ""))
     return "\n".join(lines)
-
-
-def _patch_line(line: str) -> str:
-    text = safe(line.removesuffix("\r"), lines=True)
-    if line.startswith(("diff ", "index ", "--- ", "+++ ", "@@")):
-        return dim(text)
-    return green(text) if line.startswith("+") else red(text) if line.startswith("-") else text
 
 
 def _blocked_lines(blocked: tuple[Blocked, ...]) -> list[str]:

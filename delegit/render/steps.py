@@ -20,16 +20,9 @@ from delegit.steps.session import branch_name
 _OUTPUT_LINES = 8
 
 
-def reason(attempt: Attempt) -> str:
-    """Why an attempt did not land, in one line."""
-    errors = attempt.report.errors if attempt.report else ()
-    if attempt.failure or not errors:
-        return clip(attempt.failure or "it passes the gate", 100)
-    return clip(f"{errors[0].kind}: {errors[0].message}", 80) + (f" (+{len(errors) - 1} more)" if errors[1:] else "")
-
-
 def retry_line(attempt: Attempt) -> str:
-    return yellow("↻ ") + dim(f"step {attempt.step}  attempt {attempt.number} refused, trying again: {reason(attempt)}")
+    reason = clip(attempt.reason, 100)
+    return yellow("↻ ") + dim(f"step {attempt.step}  attempt {attempt.number} refused, trying again: {reason}")
 
 
 def verdict_lines(attempt: Attempt, *, whole: bool = False) -> list[str]:
@@ -83,7 +76,7 @@ def attempts_text(attempts: Sequence[Attempt]) -> str:
     for attempt in attempts:
         if attempt.run != run:
             lines.append(bold(f"run {(run := attempt.run)}  {clip(attempt.record.delegate or '', 60)}"))
-        lines.append(f"  {attempt.name:<6}{clip(attempt.instruction, 40):<40}  {dim(reason(attempt))}")
+        lines.append(f"  {attempt.name:<6}{clip(attempt.instruction, 40):<40}  {dim(clip(attempt.reason, 100))}")
     return "\n".join(lines) or "There are no refused attempts."
 
 

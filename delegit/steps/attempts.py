@@ -50,6 +50,14 @@ class Attempt:
     def instruction(self) -> str:
         return self.record.instruction
 
+    @property
+    def reason(self) -> str:
+        """Why it did not land, in short."""
+        errors = self.report.errors if self.report else ()
+        if self.failure or not errors:
+            return self.failure or "it passes the gate"
+        return f"{errors[0].kind}: {errors[0].message}" + (f" (+{len(errors) - 1} more)" if errors[1:] else "")
+
 
 def conclude(repo: Repo, writer: Writer, landing: Landing, number: int) -> Attempt:
     """The attempt that a landing came to. One that did not land is kept."""

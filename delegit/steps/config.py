@@ -71,6 +71,17 @@ class Table:
             raise self.invalid(key, f"a table headed [{key}]")
         return Table(value, f"[{key}] in {self.where}")
 
+    def tables(self, key: str) -> list[Table]:
+        """Those headed `[[key]]`, each known by its number."""
+        entries = self.values.get(key)
+        if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise DelegitError(f"{self.where} has no {key}s.", f"Give each a table headed [[{key}]].")
+        return [Table(entry, f"{key.title()} {number} of {self.where}") for number, entry in enumerate(entries, 1)]
+
+    def require_version(self, version: int) -> None:
+        if self.values.get("version", version) != version:
+            raise self.invalid("version", f"{version} for this release; a newer delegit may read others")
+
     def text(self, key: str) -> str | None:
         if (value := self.values.get(key)) is not None and not _is_text(value):
             raise self.invalid(key, "text that is not empty")

@@ -80,8 +80,7 @@ class Plan:
         except OSError as error:
             hint = "`delegit init --plan` writes one to start from."
             raise DelegitError(f"Cannot read the plan {path}: {error.strerror}.", hint) from None
-        if table.values.get("version", VERSION) != VERSION:
-            raise table.invalid("version", f"{VERSION} for this release; a newer delegit may read others")
+        table.require_version(VERSION)
         settings = {
             **{key: table.texts(key) for key in ("check", "allow", "setup")},
             **{key: table.count(key) for key in ("retries", "max_tokens", "pause_every")},
@@ -91,11 +90,7 @@ class Plan:
             "on_refusal": table.choice("on_refusal", ON_REFUSAL),
         }
         table.only("version", "step", *settings)
-        entries = table.values.get("step")
-        if not entries or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-            raise DelegitError(f"{path} has no steps.", 'Give each a [[step]] table with instruction = "...".')
-        steps = (_step(Table(entry, f"Step {number} of {path}")) for number, entry in enumerate(entries, 1))
-        return cls(tuple(steps), settings)
+        return cls(tuple(map(_step, table.tables("step"))), settings)
 
 
 def _step(table: Table) -> Step:

@@ -104,7 +104,7 @@ def test_a_folder_is_one_sample_without_its_hidden_files(tmp_path):
 @pytest.mark.parametrize(
     ("toml", "why"),
     [
-        ("", "'pair'"),
+        ("", "no pairs"),
         ("version = 2", "'version'"),
         ("[[pair]]\ninstruction = 'a'", "Pair 1 .* lacks"),
         ("[[pair]]\ninstruction = 'a'\ninvers = 'b'", "unknown key"),
