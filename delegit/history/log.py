@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from delegit.gate import Drift, Report
 from delegit.git import Commit, Repo
@@ -67,7 +67,7 @@ def read_log(repo: Repo, span: Range, author: str | None = None, progress: Progr
     reports = judge_all(repo, commits, progress=progress)
     records = [record_of(commit) for commit in commits]
     curve = _cumulative(commits, records, reports)
-    restored = {id: commit.id for commit, record in zip(commits, records, strict=True) for id in record.restore}
+    restored = {id: commit.id for commit, record in zip(commits, records, strict=True) for id in _mended_by(record)}
     refused = _refused(repo, span, records)
     entries = tuple(
         Entry(
@@ -76,13 +76,17 @@ def read_log(repo: Repo, span: Range, author: str | None = None, progress: Progr
             reports[commit.id],
             now,
             before - now if before - now >= SUDDEN_DROP else 0.0,
-            restored.get(commit.id),
+            restored.get(commit.id) if not reports[commit.id].passed else None,
             tuple(refused.pop((record.run, record.step), ())),
         )
         for commit, record, before, now in zip(commits, records, [1.0, *curve], curve, strict=False)
     )
     unlanded = tuple(attempt for attempts in refused.values() for attempt in attempts)
     return Log(span, entries, unlanded, "shallow" if edge else "limit" if at_limit else None)
+
+
+def _mended_by(record: Record) -> tuple[str, ...]:
+    return (*record.restore, record.undo) if record.undo else record.restore
 
 
 def _refused(repo: Repo, span: Range, records: Sequence[Record]) -> dict[tuple[str | None, int | None], list[Attempt]]:
@@ -108,9 +112,11 @@ def _cumulative(commits: Sequence[Commit], records: Sequence[Record], reports: d
     drift, lost = Drift(), []
     for commit, record in zip(commits, records, strict=True):
         counted[commit.id] = reports[commit.id]
-        if mended := [id for id in (*record.restore, record.undo) if id is not None and id in counted]:
+        if mended := [id for id in _mended_by(record) if id in counted]:
             for id in mended:
-                counted[id] = replace(counted[id], files=tuple(replace(f, unexplained=0) for f in counted[id].files))
+                counted[id] = _without(counted[id], unexplained=0)
+            for id in (*mended, commit.id) if record.undo else ():  # each takes away what the other added
+                counted[id] = _without(counted[id], eroded=0)
             drift = Drift()
             for report in counted.values():
                 drift = drift.after(report)
@@ -119,3 +125,7 @@ def _cumulative(commits: Sequence[Commit], records: Sequence[Record], reports: d
         lost.append(sum(file.lost for file in drift.files.values()))
     size = max(1, *lost, sum(file.size for file in drift.files.values()))
     return [1 - tokens / size for tokens in lost]
+
+
+def _without(report: Report, **losses: Any) -> Report:
+    return replace(report, files=tuple(replace(file, **losses) for file in report.files))

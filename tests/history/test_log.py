@@ -35,8 +35,10 @@ def test_verdicts_retention_and_sudden_drops(repo, good, steps):
     assert "▼" in repo.delegit("log").out
 
 
-def test_a_restore_brings_the_curve_back(repo, good, steps):
-    repo.delegit("restore", steps[1])
+@pytest.mark.parametrize("command", ["restore", "undo"])
+def test_a_restore_or_an_undo_brings_the_curve_back(repo, good, steps, command):
+    repo.git("reset", "--hard", steps[2 if command == "restore" else 1])
+    assert repo.delegit(command, steps[1]).code == 0
     result = repo.delegit("log", f"{good}..", "--json")
     assert (result.code, result.json["cumulative_retention"]) == (0, 1)
     assert result.json["commits"][1]["restored_by"] == repo.head
