@@ -146,7 +146,7 @@ SUBJECTS = {
     "summary": _words("summary summarise summarize outline abstract"),
     "reshape": _words("transpose pivot unpivot melt"),
     "upkeep": _words("update updates updated refresh sync"),
-    "disuse": _words("unused dead obsolete old stale leftover"),
+    "disuse": _words("unused dead defunct outdated obsolete old stale leftover"),
     "switch": _words("switch switches switched use uses using instead adopt prefer"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
@@ -182,6 +182,8 @@ MARKUP = _words(
     "textbf textit texttt begin end item itemize enumerate documentclass document block null root row"
 )
 """Words that a format brings with it, and that a conversion may add or drop."""
+RUNNING_TEXT = _words("p para li listitem note title text")
+"""Tags that make an XML file a document, and not a list of records."""
 ANCHORS = _words("after before below above beneath under underneath following preceding beside between next")
 PLACES = _words("in from within inside")
 VALUE_MARKS = _words("to with into as for by → = >")

@@ -64,7 +64,8 @@ def outline(doc):
 
 
 def test_every_text_format_has_a_sample():
-    assert set(SAMPLES) == {name for name, entry in formats().items() if not entry.reader.startswith(("code", "office"))}
+    text_formats = {name for name, entry in formats().items() if not entry.reader.startswith(("code", "office"))}
+    assert set(SAMPLES) == text_formats
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -101,3 +101,13 @@ def test_a_remark_that_the_base_had_is_no_placeholder():
 
 def test_a_reformat_that_only_changes_a_figure_fails():
     assert kinds({"a.py": b"RATE = 46\n"}, {"a.py": b"RATE = 47\n"}, "Reformat the file") == ["altered"]
+
+
+def test_a_mark_is_the_work_where_nothing_else_is():
+    terms = (
+        "<terms>\n"
+        + "".join(f"  <rule>Rule {n} holds for all.</rule>\n" for n in ("one", "two"))
+        + "  <rule>So does this</rule>\n</terms>\n"
+    )
+    assert kinds(*edit("terms.xml", terms, "this<", "this.<"), "Add the missing full stop") == []
+    assert kinds(*edit("terms.xml", terms, "this<", "this.<"), "Sort the rules") == ["altered"]

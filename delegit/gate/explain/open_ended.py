@@ -6,6 +6,7 @@ The more of an instruction that the change bears out, the less room it leaves.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from delegit.formats.model import Role
 from delegit.gate.changes import Change, Kind
@@ -19,6 +20,16 @@ from delegit.gate.vocabulary import CONSERVING, GRAMMAR, Action
 _FEW_FILES = 3
 _PHRASE = 4  # words
 _REHOUSING = (Action.MOVE, Action.SPLIT, Action.RENAME)
+
+
+class Fit(NamedTuple):
+    """How well an instruction with no open-ended clause describes what happened to one file."""
+
+    is_conserving: bool
+    is_borne_out: bool  # the change shows what each clause asks for
+    is_worked_on: bool  # some of that is in this file
+    is_small: bool  # the step touches few files
+    binds: bool  # so the instruction is the whole story
 
 
 def room_to_edit(step: Step) -> Iterator[tuple[Change, str]]:
@@ -52,36 +63,44 @@ def _beyond_the_instruction(step: Step, path: str, changes: list[Change]) -> set
     request, family = step.request, changes[0].doc.family
     if not request.orders or any(clause.is_open for clause in request.orders):
         return set()
+    fit = _fit(step, path, changes)
+    changes = [change for change in changes if not _is_spoken_of(step, change)]
+    if fit.binds and step.is_exact:
+        return _all_but_trifles(step, path, changes, fit)
+    if not request.is_terse:
+        return set()
+    if family == "data" and (fit.binds or (fit.is_worked_on and fit.is_small)):
+        is_pure = fit.is_conserving and fit.is_borne_out and not step.touches_code
+        if listed := {change for change in changes if is_pure or any(node.is_listed for node in change.node.lineage())}:
+            return listed
+    is_revision = step.touches_code or (step.is_broad and request.asking(Action.PROOFREAD, Action.MOVE))
+    if family == "prose" and fit.binds and fit.is_conserving and not is_revision:
+        return _unconserved_prose(step, changes)
+    has_only_added = all(clause.action is Action.ADD and clause.has_found for clause in request.orders)
+    return _not_additions(step, path, changes) if step.is_exact and fit.is_small and has_only_added else set()
+
+
+def _fit(step: Step, path: str, changes: list[Change]) -> Fit:
+    request = step.request
     is_conserving = request.actions <= CONSERVING | {Action.PROOFREAD}
     is_borne_out = all(_is_borne_out(step, path, clause, changes) for clause in request.orders)
     is_worked_on = len(step.files) == 1 or step.was_rearranged(path) or any(c.reason for c in step.by_path[path])
     is_small = len(step.files) <= _FEW_FILES + is_conserving
-    if family == "code" or not request.is_terse:
+    if changes[0].doc.family == "code" or not request.is_terse:
         is_only_figures = request.is_terse and is_conserving and all(c.is_slip and c.is_fact for c in changes)
-        is_bound = (is_borne_out or is_only_figures) and is_worked_on and is_small
+        binds = (is_borne_out or is_only_figures) and is_worked_on and is_small
     else:
-        is_bound = (is_conserving or (is_borne_out and is_small)) and (is_worked_on or not step.touches_code)
-    changes = [change for change in changes if not _is_spoken_of(step, change)]
-    if is_bound and step.is_exact:
-        for change in changes:
-            change.is_doubtful = _is_trifle(change)
-        return set(changes)
-    if not request.is_terse:
-        return set()
-    if family == "data" and (is_bound or (is_worked_on and is_small)):
-        is_pure = is_conserving and is_borne_out and not step.touches_code
-        if listed := {change for change in changes if is_pure or any(node.is_listed for node in change.node.lineage())}:
-            return listed
-    is_revision = step.touches_code or (step.is_broad and request.asking(Action.PROOFREAD, Action.MOVE))
-    if family == "prose" and is_bound and is_conserving and not is_revision:
-        return _unconserved_prose(step, changes)
-    if (
-        step.is_exact
-        and is_small
-        and all(clause.action is Action.ADD and clause.has_found for clause in request.orders)
-    ):
-        return _not_additions(step, path, changes)
-    return set()
+        binds = (is_conserving or (is_borne_out and is_small)) and (is_worked_on or not step.touches_code)
+    return Fit(is_conserving, is_borne_out, is_worked_on, is_small, binds)
+
+
+def _all_but_trifles(step: Step, path: str, changes: list[Change], fit: Fit) -> set[Change]:
+    """Lines that go from the very function that was to be changed are a warning too."""
+    worked_on = {change.site for change in step.by_path[path] if change.hunk and change.reason == "requested"}
+    for change in changes:
+        is_part = change.doc.family == "code" and change.site in worked_on and change.is_deletion and not change.is_slip
+        change.is_doubtful = (is_part and change.hunk is not None and not fit.is_conserving) or _is_trifle(change)
+    return set(changes)
 
 
 def _unconserved_prose(step: Step, changes: list[Change]) -> set[Change]:
@@ -137,6 +156,10 @@ def _is_spoken_of(step: Step, change: Change) -> bool:
         return change.node.parent is None and (change.doc.family != "data" or is_copy) and not change.carried
     if change.kind is not Kind.EDITED or change.after is None:
         return False
+    if not (change.old_words or change.new_words or change.flips_sign) and len(step.changes) <= _PHRASE:
+        action = Action.REMOVE if change.old else Action.ADD  # "add the missing full stop", and nothing else did
+        if any(not clause.has_found for clause in request.asking(action)):
+            return True
     came = folded(change.new_words) - GRAMMAR
     is_misplaced = (
         change.is_slip

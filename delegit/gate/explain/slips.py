@@ -14,7 +14,7 @@ from delegit.gate.vocabulary import DENIALS, GRAMMAR, NUMBER_WORDS, Action
 _LONE = 3  # more slips than this in a file are the work itself
 _FEW_FILES = 3
 _RARE = 5  # a word that stands more often in a file says nothing of one line
-_VERSION = r"(?i)(?:\d+\.\d+\.\d+\D.{0,24}|\bv\d[\d.]*|version\W*[\d.]+)$"  # a part of one, or its date
+_VERSION = r"(?i)(?:\d+\.\d+\.\d+\D.{0,24}|\bv\d[\d.]*|(?:version|build)[\W_]*[\dx.]+)$"  # a part of one, or its date
 
 
 def lone_slips(step: Step, path: str, changes: list[Change]) -> set[Change]:

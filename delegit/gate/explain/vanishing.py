@@ -138,7 +138,8 @@ def _is_meant_to_go(loss: Loss) -> bool:
         return True
     if request.asking(Action.SHORTEN) and request.speaks_of("summary") and is_about_file and loss.file_came:
         return True
-    if request.asking(Action.SIMPLIFY) and request.speaks_of("disuse") and loss.first.node.parent is None:
+    is_leftover = loss.first.node.parent is None or (doc.family == "prose" and is_about_file) or doc.format == "css"
+    if request.asking(Action.SIMPLIFY) and request.speaks_of("disuse") and is_leftover:
         return True
     if any(is_place(clause, change) for clause in request.asking(Action.REMOVE) for change in loss.units):
         return False

@@ -87,7 +87,7 @@ def _is_placeholder(doc: Document, line: Line) -> bool:
         return False
     if is_in_comment(doc, line) or re.match(rf"\W*(?:{_DOTS})(?:\W|$)|\{{?/[/*]", text):
         return True
-    return doc.family != "code" and (text[0] in "([<#;%*_" or len(text.split()) <= 8)
+    return doc.family != "code" and (text[0] in "([<#;%*_" or (len(text.split()) <= 8 and not text[0].islower()))
 
 
 def _could_be_skipped(change: Change, is_worded: bool) -> bool:

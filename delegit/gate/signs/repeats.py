@@ -92,8 +92,12 @@ class _Twins:
             return True
         was = self.step.alignment.counterpart(node.parent.unit)
         had_no_twins = was is None or len(self._children(was)) == len(was.unit.children)
+        is_inline = node.unit.kind == "element" and len(change.new_words) < 2 * _ENTRY and not node.unit.children
         is_entry = (
-            node.role is Role.RECORD and self.doc.family != "code" and node.unit.kind not in ("code block", "link")
+            node.role is Role.RECORD
+            and not is_inline
+            and self.doc.family != "code"
+            and node.unit.kind not in ("code block", "link")
         )
         return is_entry and had_no_twins and (len(change.new_words) >= _ENTRY or not self.doc.ordered)
 
