@@ -54,7 +54,11 @@ def say(text: str = "", *, err: bool = False) -> None:
     """Print styled text. Whatever came from a user or a file must have been through `render.text.safe`."""
     stream = sys.stderr if err else sys.stdout
     encoding = stream.encoding or "utf-8"
-    click.echo(text.encode(encoding, "replace").decode(encoding), stream, color=has_colour(err=err))
+    try:
+        click.echo(text.encode(encoding, "replace").decode(encoding), stream, color=has_colour(err=err))
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough: the work and its exit code stand
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @contextmanager

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from delegit.cli.main import COMMANDS
@@ -34,3 +38,13 @@ def test_shell_completion(cli, monkeypatch):
     for name, value in {"_DELEGIT_COMPLETE": "bash_complete", "COMP_WORDS": "delegit ch", "COMP_CWORD": "1"}.items():
         monkeypatch.setenv(name, value)
     assert cli().out.split() == ["plain,check"]
+
+
+def test_a_closed_pipe_is_not_a_refusal(repo):
+    repo.write({"a.txt": "A line.\n"})
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        command = [sys.executable, "-m", "delegit", "check"]
+        done = subprocess.run(command, cwd=repo.path, stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
