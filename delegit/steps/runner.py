@@ -198,6 +198,10 @@ class Runner:
             return change.refused("delegate", outcome.failure, outcome.output)
         if change.tree == self._repo.tree(change.base):
             return change.refused("unchanged", "the delegate changed nothing", outcome.output)
+        try:
+            session.judge.config(change.tree)
+        except DelegitError as error:  # once landed, it would stop every later step
+            return change.refused("delegate", f"the delegate broke the settings: {error.cause}", error.hint or "")
         checks = tuple(dict.fromkeys(step.check + options.check))
         terms = Terms(self._judge, checks, options.timeout, options.gate, status=self._watcher.status)
         self._watcher.status("judging")
