@@ -19,6 +19,14 @@ FORMATS = {
 }
 """Each is called as `render(report, title, verbose=...)` and returns the text to print."""
 
+format_option = click.option("--format", "form", type=click.Choice(list(FORMATS)), help="The form of the report.")
+
+
+def chosen_form(as_json: bool, form: str | None) -> str:
+    if as_json and form not in (None, "json"):
+        raise click.UsageError(f"--json and --format {form} cannot go together.")
+    return "json" if as_json else form or "text"
+
 
 @click.command(short_help="Judge a change: uncommitted work, or any two commits.")
 @click.argument("base", required=False)
@@ -28,7 +36,7 @@ FORMATS = {
 @click.option("--allow", multiple=True, metavar="SPEC", help="Declare a change intended: [KIND:]PATH[#UNIT] or KIND.")
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, and why each other change passed.")
 @json_option
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), help="The form of the report.")
+@format_option
 def check(
     base: str | None,
     head: str | None,
@@ -52,14 +60,13 @@ def check(
       delegit check main...feature --json           a branch, since it left main
       delegit check --allow 'lost:app.py#load'      that loss is meant
     """
-    if as_json and form not in (None, "json"):
-        raise click.UsageError(f"--json and --format {form} cannot go together.")
+    form = chosen_form(as_json, form)
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo, progress("Checking"):
         refuse_paths(repo, base, head, hint="Leave it out: content may move between files, so all are judged.")
         title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
-    render = load(FORMATS["json" if as_json else form or "text"])
+    render = load(FORMATS[form])
     if text := render(report, title, verbose=verbose):
         say(text)
     return exit_code(report)

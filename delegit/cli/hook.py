@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from delegit.cli.check import FORMATS
+from delegit.cli.check import FORMATS, chosen_form, format_option
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, load, progress, say
 from delegit.errors import DelegitError
 from delegit.git import Repo
@@ -123,10 +123,10 @@ def status(as_json: bool) -> None:
 @click.argument("base")
 @click.argument("head", default="HEAD")
 @json_option
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="The form of the report.")
+@format_option
 @click.option("--summary", type=_output_file, help="Also append the report to FILE as Markdown.")
 @click.option("--sarif", type=_output_file, help="Also write the report to FILE as SARIF.")
-def incoming(base: str, head: str, as_json: bool, form: str, summary: Path | None, sarif: Path | None) -> int:
+def incoming(base: str, head: str, as_json: bool, form: str | None, summary: Path | None, sarif: Path | None) -> int:
     """Judge the commits of HEAD that BASE lacks, as a merge or a push would be judged.
 
     Each is held to its own message, under the settings of BASE. Damage that a later one repaired does not count.
@@ -137,6 +137,7 @@ def incoming(base: str, head: str, as_json: bool, form: str, summary: Path | Non
       delegit hook incoming origin/main --format markdown
       delegit hook incoming origin/main --sarif delegit.sarif
     """
+    form = chosen_form(as_json, form)
     with Repo.open() as repo, progress("Judging the commits"):
         start = repo.commit(base).id
         ruling = judge_incoming(repo, "range", base, start, repo.commit(head).id, [start])
@@ -145,7 +146,7 @@ def incoming(base: str, head: str, as_json: bool, form: str, summary: Path | Non
             file.write(load(FORMATS["markdown"])(ruling.report) + "\n")
     if sarif:
         sarif.write_text(load(FORMATS["sarif"])(ruling.report) + "\n", encoding="utf-8")
-    if as_json or form == "json":
+    if form == "json":
         say(document(_fields(ruling)))
     elif form == "text":
         say(wording.ruling_text(ruling) or f"{green('✓')} These commits bring no damage into {safe(base)}.")

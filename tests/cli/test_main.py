@@ -48,3 +48,9 @@ def test_a_closed_pipe_is_not_a_refusal(repo):
         command = [sys.executable, "-m", "delegit", "check"]
         done = subprocess.run(command, cwd=repo.path, stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("command", [("check",), ("hook", "incoming", "HEAD")])
+def test_two_forms_of_report_cannot_go_together(repo, command):
+    result = repo.delegit(*command, "--json", "--format", "sarif")
+    assert (result.code, "cannot go together" in result.json["error"]["cause"]) == (2, True)
