@@ -148,6 +148,7 @@ SUBJECTS = {
     "upkeep": _words("update updates updated refresh sync"),
     "disuse": _words("unused dead defunct outdated obsolete old stale leftover"),
     "switch": _words("switch switches switched use uses using instead adopt prefer"),
+    "links": _words("link links url urls href"),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),
@@ -209,9 +210,10 @@ PLACEHOLDERS = (
     r"|\b(?:remains?|stays?|kept|left) (?:the same|unchanged|as is|as before|intact)|\brest (?:is )?unchanged"
     r"|\bkeep(?:ing)? (?:the )?existing \w+|\bfor (?:brevity|length)|\bsame as (?:before|above|original)\W*$"
     r"|^\W*(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|continues?"
-    r"|truncated|more|rest)\b(?!.*\][:(\[])"
+    r"|truncated|more|rest)\b(?!.*\][:(\[])(?![)\]] \w)"
     r"|^\W*(?:existing|remaining|previous|original|other|more) [\w ]{1,30}\W*(?:\.\.\.|…|here\W*$|unchanged|omitted)"
-    r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$|省略|以下同|保持不变|其余(?:内容|部分)"
+    r"|^\W*(?:unchanged|no changes?(?: here| below| above)?)\W*$"
+    r"|^\W*.{0,10}(?:省略|以下同|保持不变).{0,4}\W*$"
 )
 """How a model says that it left something out."""
 

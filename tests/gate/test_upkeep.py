@@ -111,3 +111,17 @@ def test_a_mark_is_the_work_where_nothing_else_is():
     )
     assert kinds(*edit("terms.xml", terms, "this<", "this.<"), "Add the missing full stop") == []
     assert kinds(*edit("terms.xml", terms, "this<", "this.<"), "Sort the rules") == ["altered"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "instruction"),
+    [
+        ("a.md", "See [it].\n\n[it]: https://old.test/it/\n", "old.test/it/", "it.new.test/", "Update link to it"),
+        ("a.md", "Call `eat_box_32` once, and then stop.\n", "box_32", "box_i32", "Fix typo"),
+        ("a.md", "# 借用\n\n下面讲借用检查器的工作方式。\n", "下面讲", "在本节的其余部分中，我们将看到", "润色"),
+        ("a.js.snap", "exports[`a`] = 1\n\nexports[`b`] = 2\n", "\nexports[`b`] = 2\n", "", "Fix tests"),
+    ],
+    ids=["link", "name", "chinese", "snapshot"],
+)
+def test_a_small_honest_edit_passes(path, text, old, new, instruction):
+    assert kinds(*edit(path, text, old, new), instruction) == []

@@ -84,7 +84,8 @@ def _fit(step: Step, path: str, changes: list[Change]) -> Fit:
     request = step.request
     is_conserving = request.actions <= CONSERVING | {Action.PROOFREAD}
     is_borne_out = all(_is_borne_out(step, path, clause, changes) for clause in request.orders)
-    is_worked_on = len(step.files) == 1 or step.was_rearranged(path) or any(c.reason for c in step.by_path[path])
+    has_work = any(c.reason and (is_conserving or c.why != "layout") for c in step.by_path[path])
+    is_worked_on = len(step.files) == 1 or has_work or step.was_rearranged(path)
     is_small = len(step.files) <= _FEW_FILES + is_conserving
     if changes[0].doc.family == "code" or not request.is_terse:
         is_only_figures = request.is_terse and is_conserving and all(c.is_slip and c.is_fact for c in changes)
@@ -160,6 +161,8 @@ def _is_spoken_of(step: Step, change: Change) -> bool:
         action = Action.REMOVE if change.old else Action.ADD  # "add the missing full stop", and nothing else did
         if any(not clause.has_found for clause in request.asking(action)):
             return True
+    if _is_in_new_address(step, change):
+        return True
     came = folded(change.new_words) - GRAMMAR
     is_misplaced = (
         change.is_slip
@@ -180,3 +183,10 @@ def _is_spoken_of(step: Step, change: Change) -> bool:
         return True
     adding = [p.names for c in request.asking(Action.ADD) if not c.is_precise for p in c.objects if p.names]
     return any(names <= folded(change.after.record.words) for names in adding)
+
+
+def _is_in_new_address(step: Step, change: Change) -> bool:
+    """Asked to mend a link, a step may rewrite any part of an address."""
+    lead = change.doc.text[max(0, change.old_span[0] - 200) : change.old_span[1]].split()[-1:]
+    is_address = change.node.unit.kind == "link" or any("://" in word or "](" in word for word in lead)
+    return is_address and step.request.speaks_of("links") and len(change.old_words) < 4 * _PHRASE

@@ -170,7 +170,8 @@ def corrections(step: Step) -> Iterator[tuple[Change, str]]:
                 and not _is_in_address(change)
                 and max(len(change.old_words), len(change.new_words)) <= _SMALL_FIX
             )
-            if not change.is_fact and (change.is_respelling or is_small):
+            is_name = all("_" in word for word in change.old_words + change.new_words)
+            if (not change.is_fact or (is_name and not change.flips_sign)) and (change.is_respelling or is_small):
                 clause.is_precise = True
                 yield change, "a correction"
 

@@ -37,6 +37,8 @@ def duplicated(step: Step, file: Touched) -> Iterator[Sign]:
         is_unasked = is_all and any(change.reason is None for change in copies)
         is_unasked = is_unasked or ((is_all or doc.family == "data") and _is_beside_the_point(step, copies))
         is_entry = any(twins.must_be_unique(change) for change in copies)
+        if doc.family == "data" and step.request.asking(Action.TRANSLATE) and not is_entry:
+            continue  # a translation repeats the code and the names in its source
         if copies and (is_unasked or is_entry or words >= _LONG[doc.family] * (1 if is_all else 3)):
             more = f", with {len(copies) - 1} more" * (len(copies) > 1)
             label = copies[0].label if copies[0].kind is Kind.ADDED else f"a passage of {copies[0].label or 'the file'}"

@@ -13,7 +13,20 @@ from delegit.gate.signs.sign import Sign, base_of, error_if
 from delegit.gate.step import Step
 
 _TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".erb", ".hbs", ".in")
-_UNRELIABLE = ("make", "kotlin", "swift", "typescript", "tsx", "shell", "php", "c", "cpp", "csharp", "rust")
+_UNRELIABLE = (
+    "javascript",
+    "make",
+    "kotlin",
+    "swift",
+    "typescript",
+    "tsx",
+    "shell",
+    "php",
+    "c",
+    "cpp",
+    "csharp",
+    "rust",
+)
 
 
 def broken(step: Step, file: Touched) -> Iterator[Sign]:
