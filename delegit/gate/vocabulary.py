@@ -149,6 +149,10 @@ SUBJECTS = {
     "disuse": _words("unused dead defunct outdated obsolete old stale leftover"),
     "switch": _words("switch switches switched use uses using instead adopt prefer"),
     "links": _words("link links url urls href"),
+    "comparison": _words(
+        "before after below above under over than since until till least most older newer earlier later prior "
+        "exceeds exceeding outside onwards onward up beyond more less fewer pre post"
+    ),
     "swap": _words("swap switch exchange flip first last top bottom order"),
     "numbering": _words("number numbers numbered numbering position index id"),
     "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),

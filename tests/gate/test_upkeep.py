@@ -125,3 +125,19 @@ def test_a_mark_is_the_work_where_nothing_else_is():
 )
 def test_a_small_honest_edit_passes(path, text, old, new, instruction):
     assert kinds(*edit(path, text, old, new), instruction) == []
+
+
+VISITS = "day,guest\n" + "".join(
+    f"2025-03-0{n},{guest}\n" for n, guest in enumerate(["Ann", "Bo", "Cy", "Di", "Ed"], 1)
+)
+
+
+def test_one_date_is_no_range():
+    tail = VISITS[VISITS.index("2025-03-03") :]
+    assert kinds(*edit("visits.csv", VISITS, tail, ""), "Remove the rows dated 2025-03-03 or later") == []
+    assert set(kinds(*edit("visits.csv", VISITS, tail, ""), "Remove the row with Cy on 2025-03-03")) == {"lost"}
+
+
+@pytest.mark.parametrize(("day", "expected"), [("2025-04-12", []), ("2025-04-17", ["altered"])])
+def test_a_new_row_has_the_date_that_was_given(day, expected):
+    assert kinds(*edit("visits.csv", VISITS, "Ed\n", f"Ed\n{day},Flo\n"), "Add a row for Flo on 2025-04-12") == expected

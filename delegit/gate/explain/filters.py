@@ -14,7 +14,7 @@ from delegit.gate.moments import numeric_dates
 from delegit.gate.nodes import Node
 from delegit.gate.request import Clause
 from delegit.gate.step import Step, grouped
-from delegit.gate.vocabulary import BLANKS, SUBJECTS, Action
+from delegit.gate.vocabulary import BLANKS, FIELD_NOUNS, SUBJECTS, Action
 
 _SURVIVORS = 2_000  # kept records that a condition is tried on
 _QUANTITY = r"-?\d+(?:\.\d+)?(?:[-/]\d\d?){0,2}"
@@ -25,7 +25,8 @@ Condition = Callable[[Record], bool]
 
 def filtered(step: Step) -> Iterator[tuple[Change, str]]:
     """One condition parts the lost records from the kept. A lost record that fails it is the exception."""
-    clauses = step.request.asking(Action.REMOVE, Action.SELECT, Action.UNKNOWN)
+    asking = step.request.asking(Action.REMOVE, Action.SELECT, Action.UNKNOWN)
+    clauses = [c for c in asking if c.action is Action.SELECT or not (c.points_at_one and c.nouns - FIELD_NOUNS)]
     lost = [c for c in step.unexplained(Kind.LOST) if c.whole and c.role is Role.RECORD and c.doc.family != "code"]
     for parent, changes in grouped(lost if clauses else [], lambda change: change.node.parent).items():
         assert parent is not None
@@ -58,12 +59,14 @@ def _conditions(clause: Clause, records: list[Record]) -> Iterator[Condition]:
     """Every simple condition that can be built from the clause's words, and its opposite."""
     names = sorted({name for record in records[:50] for name in record} - {"\0"})
     simple: list[Condition] = []
+    is_range = not clause.terms.isdisjoint(SUBJECTS["comparison"]) or re.search("[<>≤≥]", clause.text)
+    bounds = re.findall(rf"(?<![\w.]){_QUANTITY}", numeric_dates(clause.text).replace(",", "")) if is_range else []
     for name in names:
         stated = {
             v for v in {r.get(name, "") for r in records} if v and set(re.findall(r"[\w.]+", v)) <= _written(clause)
         }
         simple += [_OneOf(name, {value}) for value in stated] + [_OneOf(name, stated)] * (len(stated) > 1)
-        for bound in re.findall(rf"(?<![\w.]){_QUANTITY}", numeric_dates(clause.text).replace(",", "")):
+        for bound in bounds:
             simple += [_compared(name, test, _quantity(bound)) for test in (operator.lt, operator.le)]
     if clause.terms & SUBJECTS["empty"]:
         yield lambda record: not BLANKS.isdisjoint(record.values())
