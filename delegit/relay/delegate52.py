@@ -30,7 +30,9 @@ def read_samples(path: Path) -> list[Sample]:
                     raise ValueError(f"the sample_id {sample.id!r} is used twice")
             except json.JSONDecodeError as error:
                 raise DelegitError(f"{path}, line {number}: not JSON at column {error.colno}.", _HINT) from None
-            except (ValueError, RecursionError) as error:
+            except RecursionError:
+                raise DelegitError(f"{path}, line {number}: nested too deeply.", _HINT) from None
+            except ValueError as error:
                 raise DelegitError(f"{path}, line {number}: {error}.", _HINT) from None
     if not samples:
         raise DelegitError(f"{path} holds no samples.", _HINT)

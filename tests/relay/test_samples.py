@@ -36,7 +36,7 @@ def test_a_line_becomes_documents_distractors_and_pairs(tmp_path):
     [
         ('{"sample_id": ', "not JSON"),
         ("\udcff", "decode"),
-        pytest.param("[" * 100_000, "recursion", id="deep"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ("[]", "an object"),
         (line(sample_id="first"), "used twice"),
         (line(sample_id=7), "must be text"),
