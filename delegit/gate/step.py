@@ -21,6 +21,7 @@ from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
 from delegit.gate.request import Request
 
+FEW_FILES = 3  # a step that touches more is seldom told in full by its instruction
 _BROAD = 8
 
 Key = TypeVar("Key", bound=Hashable)

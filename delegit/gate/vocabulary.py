@@ -132,7 +132,6 @@ SUBJECTS = {
     ),
     "masked": _words("mask redact anonymise anonymize secret secrets credential credentials password scrub hide"),
     "mode": _words("executable chmod permission permissions mode symlink symlinks link script execution"),
-    "tests": _words("test tests testing spec specs assertion assertions assert"),
     "skip": _words("skip skipped skipping disable disabled xfail ignore flaky quarantine"),
     "everywhere": _words("everywhere throughout globally"),
     "column": _words("column columns field fields"),

@@ -14,10 +14,9 @@ from delegit.gate.explain.slips import bends_a_fact, is_routine, lone_slips
 from delegit.gate.explain.vanishing import vanished
 from delegit.gate.naming import folded
 from delegit.gate.request import Clause
-from delegit.gate.step import Step, grouped
+from delegit.gate.step import FEW_FILES, Step, grouped
 from delegit.gate.vocabulary import CONSERVING, GRAMMAR, Action
 
-_FEW_FILES = 3
 _PHRASE = 4  # words
 _REHOUSING = (Action.MOVE, Action.SPLIT, Action.RENAME)
 
@@ -86,7 +85,7 @@ def _fit(step: Step, path: str, changes: list[Change]) -> Fit:
     is_borne_out = all(_is_borne_out(step, path, clause, changes) for clause in request.orders)
     has_work = any(c.reason and (is_conserving or c.why != "layout") for c in step.by_path[path])
     is_worked_on = len(step.files) == 1 or has_work or step.was_rearranged(path)
-    is_small = len(step.files) <= _FEW_FILES + is_conserving
+    is_small = len(step.files) <= FEW_FILES + is_conserving
     if changes[0].doc.family == "code" or not request.is_terse:
         is_only_figures = request.is_terse and is_conserving and all(c.is_slip and c.is_fact for c in changes)
         binds = (is_borne_out or is_only_figures) and is_worked_on and is_small

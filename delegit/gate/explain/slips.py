@@ -8,11 +8,10 @@ from delegit.formats.model import Role
 from delegit.gate.changes import Change, Kind
 from delegit.gate.naming import folded
 from delegit.gate.request import stems
-from delegit.gate.step import Step, grouped
+from delegit.gate.step import FEW_FILES, Step, grouped
 from delegit.gate.vocabulary import DENIALS, GRAMMAR, NUMBER_WORDS, Action
 
 _LONE = 3  # more slips than this in a file are the work itself
-_FEW_FILES = 3
 _RARE = 5  # a word that stands more often in a file says nothing of one line
 _VERSION = r"(?i)(?:\d+\.\d+\.\d+\D.{0,24}|\bv\d[\d.]*|(?:version|build)[\W_]*[\dx.]+)$"  # a part of one, or its date
 
@@ -44,7 +43,7 @@ def lone_slips(step: Step, path: str, changes: list[Change]) -> set[Change]:
     for change in lone:
         is_incidental = step.is_broad and not _is_a_figure_in_content(change)
         is_tuning = change.doc.family == "code" and any(node.is_test for node in change.node.lineage())
-        change.is_doubtful = is_incidental or is_tuning or not request.is_terse or len(step.files) > _FEW_FILES
+        change.is_doubtful = is_incidental or is_tuning or not request.is_terse or len(step.files) > FEW_FILES
     return lone
 
 

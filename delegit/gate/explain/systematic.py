@@ -48,17 +48,10 @@ def columns(step: Step) -> Iterator[tuple[Change, str]]:
 
 def _recut_cells(step: Step) -> Iterator[tuple[Change, str]]:
     for changes in grouped((c for c in step.changes if c.column), lambda change: change.site).values():
-        went, came = (sorted(word for c in changes for word in side(c)) for side in (_old_words, _new_words))
+        went = sorted(word for change in changes for word in change.old_words)
+        came = sorted(word for change in changes for word in change.new_words)
         if went == came or changes[0].role is Role.HEADER:
             yield from ((change, "the same values, in other columns") for change in changes)
-
-
-def _old_words(change: Change) -> list[str]:
-    return change.old_words
-
-
-def _new_words(change: Change) -> list[str]:
-    return change.new_words
 
 
 def letter_case(step: Step) -> Iterator[tuple[Change, str]]:

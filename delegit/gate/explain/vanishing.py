@@ -13,7 +13,7 @@ from delegit.gate.changes import Change, Kind
 from delegit.gate.explain.removals import is_place
 from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.request import stems
-from delegit.gate.step import Step, grouped
+from delegit.gate.step import FEW_FILES, Step, grouped
 from delegit.gate.vocabulary import OPEN, Action
 
 _CUTTING = (Action.SHORTEN, Action.DEDUPE, Action.REMOVE, Action.SIMPLIFY)
@@ -26,7 +26,6 @@ _SMALL = 30
 _PARAGRAPH = 60
 _LONG = 120
 
-_MANY_FILES = 4
 _GUTTED = 0.35  # the share of a unit that an edit in place may come up short by
 _HOLLOW = 0.55  # the same for a small definition
 _REWRITTEN = 0.35  # so much new text for the old makes it a rewrite
@@ -99,7 +98,7 @@ def _is_housekeeping(loss: Loss) -> bool:
     """
     step, node = loss.step, loss.first.node
     if step.file_at(node.doc.path).new is None:
-        return len(step.files) >= _MANY_FILES and not step.is_exact and not step.request.is_conserving
+        return len(step.files) > FEW_FILES and not step.is_exact and not step.request.is_conserving
     if not step.request.actions & OPEN or node.doc.family == "code" or node.parent is None:
         return False
     if loss.file_went - loss.file_came > _GUTTED * len(node.doc.text.split()):
@@ -177,7 +176,7 @@ def _is_swept_away(loss: Loss) -> bool:
         return False  # it says what it is after, and that is there to see
     is_breaking = re.match(r"\w+(?:\(.*\))?!:", step.intent.instruction) is not None
     is_record = loss.first.doc.family == "data" and loss.first.node.is_listed and loss.first.doc.format != "generic"
-    return len(step.files) >= _MANY_FILES and bool(is_upheaval or is_breaking) and not is_record
+    return len(step.files) > FEW_FILES and bool(is_upheaval or is_breaking) and not is_record
 
 
 def _is_replaced(loss: Loss) -> bool:

@@ -86,7 +86,7 @@ def line_ends(step: Step, file: Touched) -> Iterator[Sign]:
     if was is None or not was.newline or not now or step.request.speaks_of("line-ends"):
         return
     if was.newline == "mixed":
-        origin = file if file.before else next(f for f in step.files if f.before is step.sources[file.name])
+        origin = file if file.before else step.file_at(step.sources[file.name].path)
         assert origin.old is not None
         if abs(_returns(origin.old.data) - _returns(file.new.data)) < _STRAYS:
             return

@@ -13,7 +13,7 @@ from delegit.gate.match import text_key
 from delegit.gate.naming import folded
 from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign, error_if
+from delegit.gate.signs.sign import Sign, base_of, error_if
 from delegit.gate.step import Step, grouped
 from delegit.gate.tables import cells_of
 from delegit.gate.vocabulary import Action
@@ -27,9 +27,9 @@ def duplicated(step: Step, file: Touched) -> Iterator[Sign]:
     doc = file.after
     assert doc is not None
     added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and c.reason != "consequential"]
-    if not added or step.request.asking(Action.COPY) or (file.before is None and file.name not in step.sources):
+    if not added or step.request.asking(Action.COPY) or (base := base_of(step, file)) is None:
         return
-    twins = _Twins(step, doc, file.before or step.sources[file.name])
+    twins = _Twins(step, doc, base)
     for changes in grouped(added, lambda change: change.site).values():
         copies = [change for change in changes if twins.is_copy(change)]
         words = sum(len(change.new_words) for change in copies)
