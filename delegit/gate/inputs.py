@@ -29,3 +29,4 @@ class Intent:
     instruction: str = ""
     allow: tuple[str, ...] = ()  # specs, as for `--allow`
     scope: tuple[str, ...] = ()  # files, folders or patterns; if given, the only existing files that may change
+    claim: str = ""  # what the delegate says of its own work; it excuses only the units that it names

@@ -73,6 +73,7 @@ class Finding:
     after: str | None = None
     allow: str | None = None  # the shortest `--allow` that passes it; None where nothing can
     patches: tuple[Patch, ...] = ()  # empty where the fault has no place, as with line ends
+    certain: bool = True  # nothing in the instruction could have asked for it, so repair may put it back
 
 
 class Explained(NamedTuple):
