@@ -17,7 +17,7 @@ FORMATS = {
     "markdown": "delegit.render.markdown:report_markdown",
     "github": "delegit.render.github:report_github",
 }
-"""Each is called as `render(report, title, verbose=...)` and returns the text to print."""
+"""Each is called as `render(report, redact(title), verbose=...)` and returns the text to print."""
 
 format_option = click.option("--format", "form", type=click.Choice(list(FORMATS)), help="The form of the report.")
 

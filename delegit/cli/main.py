@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from delegit.cli.output import INTERRUPTED, PASSED, SKIP, TROUBLE, load, say
+from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
 from delegit.render.text import dim, red, safe
 
@@ -83,6 +84,7 @@ def _complain(error: BaseException, options: list[str]) -> int:
     else:
         cause = f"This is a bug in delegit: {type(error).__name__}: {error}"
         hint = "Run it again with DELEGIT_DEBUG=1 for a traceback, and please report it."
+    cause, hint = redact(cause), hint and redact(hint)
     say(f"{red('delegit:')} {safe(cause, lines=True)}", err=True)
     if hint:
         say(dim(f"  {safe(hint, lines=True)}"), err=True)

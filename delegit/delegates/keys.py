@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable
+from functools import cache
 
 _SECRET_NAME = r"(?:\w*_)?(?:KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)"
 _SHORTEST_KEY, _LONGEST_KEY = 8, 8000
+_PIECE = 10  # characters of a key in a row that do not turn up in other text by chance
 _PLAIN_WORD = r"[a-z_]{,16}"
 _MARK = r"<key(?::(\w+))?>"
 
@@ -47,7 +50,11 @@ def redacted_end(text: str, length: int) -> str:
 
 def redact(text: str) -> str:
     """The text with `<key:VARIABLE>` for each key of the environment, and `<key>` for whatever looks like one."""
-    for name, value in known_keys().items():
+    return _redact(text, known_keys())
+
+
+def _redact(text: str, keys: dict[str, str]) -> str:
+    for name, value in keys.items():
         text = text.replace(value, f"<key:{name}>")
     for pattern in _WRITTEN_KEYS:
         text = re.sub(pattern, r"\1<key>", text)
@@ -59,3 +66,23 @@ def unredact(text: str) -> str | None:
     if any(name not in os.environ for name in re.findall(_MARK, text)):
         return None
     return re.sub(_MARK, lambda mark: os.environ[mark[1]].strip(), text)
+
+
+def scrubber() -> Callable[[str], str]:
+    """A `redact` for many excerpts. It also removes a piece of a key, which is what a clipped text or a diff holds."""
+    keys = known_keys()
+    pieces = {key[at : at + _PIECE]: name for name, key in keys.items() for at in range(len(key) - _PIECE + 1)}
+    pieces = {piece: name for piece, name in pieces.items() if not re.fullmatch(_PLAIN_WORD, piece.lower())}
+
+    def without_pieces(word: re.Match[str]) -> str:
+        found = [at for at in range(len(word[0]) - _PIECE + 1) if word[0][at : at + _PIECE] in pieces]
+        if not found:
+            return word[0]
+        name = pieces[word[0][found[0] : found[0] + _PIECE]]
+        return f"{word[0][: found[0]]}<key:{name}>{word[0][found[-1] + _PIECE :]}"
+
+    def scrub(text: str) -> str:
+        text = _redact(text, keys) if len(text) >= _SHORTEST_KEY else text
+        return re.sub(rf"\S{{{_PIECE},}}", without_pieces, text) if pieces else text
+
+    return cache(scrub)

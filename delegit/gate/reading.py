@@ -86,7 +86,7 @@ def touched_files(before: Tree, after: Tree, policy: Policy) -> list[Touched]:
 def _examine(file: Touched, policy: Policy, models: dict[str, Document]) -> None:
     """`models` holds a base document for each extension, so that the parts of a split are read like their source."""
     versions = [version for version in (file.old, file.new) if version is not None]
-    if note := _exemption(file, policy):
+    if note := exemption(file, policy):
         file.examined, file.note = "exempt", note
     elif file.same_bytes:
         return
@@ -144,7 +144,7 @@ def _settle(file: Touched) -> None:
             file.before, file.after = plain, other
 
 
-def _exemption(file: Touched, policy: Policy) -> str | None:
+def exemption(file: Touched, policy: Policy) -> str | None:
     """Marks count in the base alone, so that a step cannot exempt a file by marking it."""
     path = file.base_path or file.name
     if matches(path, policy.append_only):

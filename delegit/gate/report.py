@@ -30,6 +30,7 @@ KINDS = {
     "scope": "A file outside the step's scope changed.",
     "mode": "A file's mode changed, or it became a link.",
     "protected": "A protected path changed.",
+    "settings": "What the gate checks was changed: `.delegit.toml`, or a mark that exempts a file.",
     "append-only": "An append-only file lost or changed existing content.",
     "retention": "Unexplained changes take the file under the retention floor.",
     "unchecked": "The file could not be examined.",

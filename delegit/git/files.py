@@ -72,10 +72,15 @@ class _Attributes:
 
     def _read(self, folder: PurePosixPath) -> list[tuple[str, bool]]:
         data = self._repo.read(self._revision, str(folder / ".gitattributes")) if self._revision else None
-        lines = (line.split() for line in decode(data or b"").splitlines() if not line.startswith("#"))
-        return [
-            (words[0], word in (_GENERATED, f"{_GENERATED}=true"))
-            for words in lines
-            for word in words[1:]
-            if word.lstrip("-!").partition("=")[0] == _GENERATED
-        ]
+        return generated_marks(data or b"")
+
+
+def generated_marks(attributes: bytes) -> list[tuple[str, bool]]:
+    """The patterns of a `.gitattributes` that set or unset `linguist-generated`, in order."""
+    lines = (line.split() for line in decode(attributes).splitlines() if not line.startswith("#"))
+    return [
+        (words[0], word in (_GENERATED, f"{_GENERATED}=true"))
+        for words in lines
+        for word in words[1:]
+        if word.lstrip("-!").partition("=")[0] == _GENERATED
+    ]

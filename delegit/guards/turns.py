@@ -11,14 +11,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from delegit import gate
+from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
 from delegit.gate import Report
 from delegit.git import Change, Repo
 from delegit.git.files import changed_files
 from delegit.git.snapshot import quarantine, worktree_tree
 from delegit.steps import store
-from delegit.steps.judge import Judge
+from delegit.steps.judge import Judge, judge_files
 
 SENT_BACK = "delegit compared this turn's edits with the user's request"
 """How the text that sends an agent back begins. Gemini CLI hands that text to the start hook as a new prompt."""
@@ -92,7 +92,7 @@ def _judge(repo: Repo, turn: _Turn) -> Report:
             changes[now.path] = now._replace(old=brought.new, old_mode=brought.new_mode)
     own = [change for change in changes.values() if (change.old, change.old_mode) != (change.new, change.new_mode)]
     policy = Judge(repo).config(turn.tree, tree).policy
-    return gate.check(*changed_files(repo, turn.tree, tree, own), turn.instruction, policy)
+    return judge_files(*changed_files(repo, turn.tree, tree, own), turn.instruction, policy, delegated=True)
 
 
 def _brought_by_git(repo: Repo, turn: _Turn) -> list[Change]:
@@ -132,7 +132,7 @@ def _load(folder: Path) -> _Turn | None:
 
 
 def _save(folder: Path, turn: _Turn) -> None:
-    store.save(folder / "turn.json", asdict(turn))
+    store.save(folder / "turn.json", asdict(replace(turn, instruction=redact(turn.instruction))))
 
 
 def _end(folder: Path, turn: _Turn) -> None:

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from delegit import gate
 from delegit.gate import File, Finding, Intent, Policy, Report
 from delegit.gate.report import SIGNS
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, load
 from delegit.git.merging import Conflict, merge_texts, renames
 from delegit.git.objects import Change
+from delegit.steps.judge import judge_files
 
 Entry = tuple[str, int] | None  # a blob and its mode
 Pieces = Sequence[bytes | Conflict]
@@ -55,7 +55,7 @@ def resolution(repo: Repo, merge: Commit, intent: Intent, policy: Policy) -> lis
     comparisons = []
     for side, before in enumerate(sides[: 2 if conflicted else 1]):
         seen = {path: file for path, file in after.items() if not side or path in conflicted}
-        report = gate.check(before, seen, intent, policy)
+        report = judge_files(before, seen, intent, policy)
         findings = tuple(f for f in report.findings if _is_damage(f, side, conflicted, after))
         comparisons.append(Comparison(before, seen, _narrowed(report, findings)))
     return comparisons

@@ -10,6 +10,7 @@ from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range
 from delegit.steps.record import Record
+from delegit.steps.secrets import scrubbed
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Search:
     holders: tuple[str, ...] = ()  # the files that hold that text at the tip
 
     def in_context(self, repo: Repo) -> Search:
-        culprits = (replace(c, findings=in_context(repo, c.commit, c.findings)) for c in self.culprits)
+        culprits = (replace(c, findings=scrubbed(in_context(repo, c.commit, c.findings))) for c in self.culprits)
         return replace(self, culprits=tuple(culprits))
 
     @property

@@ -28,7 +28,7 @@ def damage_in(report: Report) -> list[Finding]:
         if error.kind == "retention" and not error.patches
         else error
         for error in report.errors
-        if error.kind != "unchecked"
+        if error.kind not in ("unchecked", "settings")
     ]
 
 

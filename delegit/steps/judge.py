@@ -12,19 +12,35 @@ from delegit.gate.allow import Allowance
 from delegit.gate.policy import CONFIG_FILE
 from delegit.gate.report import KINDS, SIGNS
 from delegit.git import Commit, Repo
-from delegit.git.files import changed_files
+from delegit.git.files import Files, changed_files
+from delegit.steps import secrets
 from delegit.steps.config import Config
 from delegit.steps.record import Record
+from delegit.steps.settings import settings_findings
 
 
 def intent_of(record: Record) -> Intent:
     """What a record asks of the gate. No allowance reaches a protected path; the gate sees to that."""
     allow = record.allow
     if record.accepted or record.undo:
-        allow += ("**",)
+        allow += ("**", "settings")
     elif record.round_trip:
         allow += tuple(kind for kind in KINDS if kind not in SIGNS)
     return Intent(record.instruction, allow, record.scope)
+
+
+def judge_files(
+    before: Files, after: Files, intent: Intent | str, policy: Policy, *, delegated: bool = False
+) -> Report:
+    """The gate's report, with any change to the gate's own settings added, and with no secret in it."""
+    intent = Intent(intent) if isinstance(intent, str) else intent
+    report = gate.check(before, after, intent, policy)
+    if unsealed := secrets.unsealed(intent.allow, report):
+        report = gate.check(before, after, replace(intent, allow=intent.allow + unsealed), policy)
+    if changed := settings_findings(before, after, intent.allow, policy, delegated=delegated):
+        findings = sorted((*changed, *report.findings), key=lambda finding: finding.severity != "error")
+        report = replace(report, findings=tuple(findings))
+    return secrets.scrubbed(report)
 
 
 class Judge:
@@ -49,7 +65,8 @@ class Judge:
     def change(self, base: str | None, head: str, record: Record, policy: Policy | None = None) -> Report:
         """Judge the difference between two commits or trees as one step, by default under the base's policy."""
         policy = policy or self.config(base, head).policy
-        return gate.check(*changed_files(self.repo, base, head), intent_of(record), policy)
+        before, after = changed_files(self.repo, base, head)
+        return judge_files(before, after, intent_of(record), policy, delegated=record.run is not None)
 
     def commit(self, commit: Commit, policy: Policy | None = None) -> Report:
         """Judge a commit against its first parent and its own message; a merge, against the messages it brings in."""
@@ -101,7 +118,12 @@ class Judge:
         if not allowances or not (record.run or record.undo) or len(commit.parents) != 1:
             return record
         errors = self.change(commit.parents[0], commit.id, Record(record.instruction), policy).errors
-        cleared = (e for e in errors if any(a.covers(e.kind, (e.path, e.base_path), e.unit) for a in allowances))
+        cleared = (
+            error
+            for error in errors
+            if error.allow in record.allow
+            or any(each.covers(error.kind, (error.path, error.base_path), error.unit) for each in allowances)
+        )
         return replace(record, allow=tuple(error.allow for error in cleared if error.allow))
 
     def _settled(self, base: str | None, head: str, commits: Sequence[Commit], policy: Policy | None) -> list[str]:

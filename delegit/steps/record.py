@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
+from delegit.steps.secrets import scrubbed, sealed
 
 VERSION = "1"
 _SUBJECT_WIDTH = 72
@@ -28,6 +30,7 @@ _TRAILERS = {
     "Restore": "restore",
 }
 _FIELDS = {f"{_PREFIX}{key}".lower(): name for key, name in _TRAILERS.items()}
+_WORDED = ("delegate", "reviewer", "round_trip", "repaired", "accepted")
 _REPEATED = ("scope", "allow", "reviewer", "restore")
 
 
@@ -58,13 +61,14 @@ class Record:
 
     def message(self) -> str:
         """The commit message. Its last paragraph is always delegit's, so an instruction cannot forge a trailer."""
-        text = self.instruction.strip() or "(no instruction)"
+        text = redact(self.instruction.strip()) or "(no instruction)"
         opening = " ".join(text.partition("\n\n")[0].split())
         if len(opening) > _SUBJECT_WIDTH:
             text = f"{opening[:_SUBJECT_WIDTH].rsplit(' ', 1)[0]}…\n\n{text}"
         lines = [f"{_PREFIX}Version: {VERSION}"]
         for key, name in _TRAILERS.items():
             values = getattr(self, name) if name in _REPEATED else [getattr(self, name)]
+            values = [*map(sealed, values)] if name == "allow" else scrubbed(values) if name in _WORDED else values
             lines += [f"{_PREFIX}{key}: {_written(value)}" for value in values if value is not None]
         return text + "\n\n" + "\n".join(lines) + "\n"
 

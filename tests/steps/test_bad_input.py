@@ -150,6 +150,6 @@ def test_a_run_warns_that_uncommitted_settings_are_not_in_force(shop):
 
 def test_a_step_that_breaks_the_settings_is_tried_again(shop, writes):
     delegate = writes({".delegit.toml": "flor = 0.9\n"}, {".delegit.toml": "floor = 0.9\n"})
-    assert shop.delegit("run", "Add settings", *delegate).code == 0
+    assert shop.delegit("run", "Add settings", "--allow", "settings", *delegate).code == 0
     assert "unknown key 'flor'" in delegate.prompts[1]
     assert shop.read(".delegit.toml") == "floor = 0.9\n"
