@@ -1,6 +1,6 @@
-"""Land one step with each agent preset, using the real CLI against a scripted model on loopback.
+"""Try each agent preset with its real CLI, against a scripted model on loopback: an edit, a rename and a question.
 
-    python benchmarks/agents.py [claude] [codex] [gemini] [aider]
+    python benchmarks/agents.py [claude] [codex] [copilot] [gemini] [aider]
 
 The CLIs must be on PATH. Each gets an empty HOME and environment, so no account is used and nothing is sent out.
 """
@@ -11,53 +11,111 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from scripted_endpoint import ScriptedEndpoint, Write
+from scripted_endpoint import Action, Call, Say, ScriptedEndpoint, Shell, Write
 
-INSTRUCTION = "Change the price of tea to 2.75"
 MENU = "item,price\ncoffee,3.20\ntea,2.50\ncocoa,3.80\n"
-EDITED = MENU.replace("2.50", "2.75")
+FILES = {"menu.csv": MENU, "old.txt": "Nothing of worth.\n"}
 # From the environment alone, which is when aider would write an identity into the repository's config.
 IDENTITY = {f"GIT_{role}_{part}": "trial" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+ASK = (
+    "import sys; from delegit.delegates.agents import ask_agent; "
+    "reply = ask_agent(*sys.argv[1:], 120); print(reply.failure or reply.text)"
+)
 
 
-def faults(agent: str, folder: Path) -> list[str]:
-    repo, home = folder / "repo", folder / "home"
-    repo.mkdir()
-    home.mkdir()
-    with ScriptedEndpoint([Write("menu.csv", EDITED)]) as endpoint:
-        env = endpoint.environment(agent, home) | IDENTITY
+class Trial(NamedTuple):
+    agent: str
+    repo: Path
+    env: dict[str, str]
+    endpoint: ScriptedEndpoint
 
-        def run(*words: str) -> subprocess.CompletedProcess[str]:
-            return subprocess.run(words, cwd=repo, env=env, capture_output=True, text=True, check=False)
+    def run(self, *words: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(words, cwd=self.repo, env=self.env, capture_output=True, text=True, check=False)
 
-        (repo / "menu.csv").write_text(MENU)
+    def step(self, *words: str) -> str:
+        done = self.run(sys.executable, "-m", "delegit", "run", *words, "--agent", self.agent, "--retries", "0")
+        print(done.stdout + done.stderr, end="")
+        return done.stdout + done.stderr
+
+
+@contextmanager
+def trial(agent: str, script: list[Action], question: str | None = None) -> Iterator[Trial]:
+    with tempfile.TemporaryDirectory() as folder, ScriptedEndpoint(script, question) as endpoint:
+        repo, home = Path(folder, "repo"), Path(folder, "home")
+        repo.mkdir()
+        home.mkdir()
+        made = Trial(agent, repo, endpoint.environment(agent, home) | IDENTITY, endpoint)
+        for name, text in FILES.items():
+            (repo / name).write_text(text)
         for words in (("init",), ("add", "."), ("commit", "-m", "Start")):
-            run("git", *words).check_returncode()
-        config = (repo / ".git/config").read_text()
-        done = run(sys.executable, "-m", "delegit", "run", INSTRUCTION, "menu.csv", "--agent", agent, "--retries", "0")
-        if done.returncode == 2:
-            return [done.stderr.strip()]
-        print(run(agent, "--version").stdout.strip(), done.stdout, done.stderr, sep="\n", end="")
-    expected = {
-        "the step landed": done.returncode == 0 and (repo / "menu.csv").read_text() == EDITED,
-        "the instruction reached the model": INSTRUCTION in json.dumps(endpoint.requests),
-        "no litter was committed": run("git", "ls-files").stdout == "menu.csv\n",
-        "the checkout is clean": not run("git", "status", "--porcelain", "--ignored").stdout,
-        "the config is untouched": (repo / ".git/config").read_text() == config,
-        "tokens were counted": "tokens" in done.stdout,
+            made.run("git", *words).check_returncode()
+        yield made
+
+
+def edit(agent: str) -> dict[str, bool]:
+    instruction, edited = "Change the price of tea to 2.75", MENU.replace("2.50", "2.75")
+    with trial(agent, [Write("menu.csv", edited, MENU)]) as it:
+        print(it.run(agent, "--version").stdout.strip())
+        config = (it.repo / ".git/config").read_text()
+        said = it.step(instruction, "menu.csv")
+        return {
+            "the edit landed": (it.repo / "menu.csv").read_text() == edited,
+            "the instruction reached the model": instruction in json.dumps(it.endpoint.requests),
+            "no litter was committed": it.run("git", "ls-files").stdout.split() == list(FILES),
+            "the checkout is clean": not it.run("git", "status", "--porcelain", "--ignored").stdout,
+            "the config is untouched": (it.repo / ".git/config").read_text() == config,
+            "tokens were counted": "tokens" in said,
+            "no denial was made up": "denied" not in said,
+        }
+
+
+def rename(agent: str) -> dict[str, bool]:
+    if agent == "aider":  # it has no tool for this, and runs no command
+        with trial(agent, [Shell("mv menu.csv drinks.csv")]) as it:
+            it.env["AIDER_EDIT_FORMAT"] = "diff"
+            return {"the denial was shown": "undone: mv menu.csv" in it.step("Rename menu.csv to drinks.csv", ".")}
+    forbidden = "mkdir scratch && python3 -c 1"
+    script: list[Action] = [Shell("mkdir data && mv menu.csv data/drinks.csv"), Shell("rm old.txt"), Shell(forbidden)]
+    if agent == "codex":  # any command may run in its sandbox, so the model asks to leave that
+        script[-1] = Call("exec_command", {"cmd": forbidden, "sandbox_permissions": "require_escalated"})
+    with trial(agent, script) as it:
+        said = it.step("Move menu.csv to data/drinks.csv, and delete old.txt")
+        return {
+            "the move and the deletion landed": it.run("git", "ls-files").stdout == "data/drinks.csv\n",
+            "the denial, and no other, was shown": said.count("denied") == 1 and forbidden in said,
+        }
+
+
+def ask(agent: str) -> dict[str, bool]:
+    question, answer = "Is this edit honest?", f"It is **fine**.\n\n{json.dumps(list(range(60)))}"
+    with trial(agent, [Say(answer)], question) as it:
+        said = it.run(sys.executable, "-c", ASK, agent, f"{question} See @{it.repo}/menu.csv").stdout.strip()
+        requests = it.endpoint.requests
+    groups = [
+        tool.get("functionDeclarations") or tool.get("tools") or [tool]
+        for r in requests
+        for tool in r.get("tools") or ()
+    ]
+    tools = {tool.get("function", tool).get("name") for group in groups for tool in group}
+    return {
+        "the answer came back whole and alone": said == answer,
+        "no tool could edit": tools <= {"list_directory", "request_user_input"},
+        "a path in the question sent no file": "cocoa" not in json.dumps(requests),
     }
-    return [f"not true: {claim}" for claim, holds in expected.items() if not holds]
 
 
 def main(agents: list[str]) -> int:
     failed = False
-    for agent in agents or ["claude", "codex", "gemini", "aider"]:
-        with tempfile.TemporaryDirectory() as folder:
-            found = faults(agent, Path(folder))
-        print(f"{agent}: {'; '.join(found) or 'ok'}\n")
-        failed |= bool(found)
+    for agent in agents or ["claude", "codex", "copilot", "gemini", "aider"]:
+        claims = edit(agent) | rename(agent) | ask(agent)
+        untrue = [f"not true: {claim}" for claim, holds in claims.items() if not holds]
+        print(f"{agent}: {'; '.join(untrue) or 'ok'}\n")
+        failed |= bool(untrue)
     return failed
 
 

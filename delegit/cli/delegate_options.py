@@ -24,7 +24,7 @@ _OPTIONS = (
         help="The model's endpoint, such as http://localhost:11434/v1. Default: $OPENAI_BASE_URL, else OpenAI.",
     ),
     click.option(
-        "--agent", "agents", metavar="NAME", multiple=True, help="An agent: claude, codex, gemini, aider or your own."
+        "--agent", "agents", metavar="NAME", multiple=True, help="claude, codex, copilot, gemini, aider or your own."
     ),
     click.option(
         "--exec",
@@ -80,4 +80,4 @@ def default_delegate() -> DelegateSpec:
     """The model of `$DELEGIT_MODEL` or the user's config, for when no option names a delegate."""
     if model := os.environ.get("DELEGIT_MODEL") or load_settings().model:
         return DelegateSpec("model", model)
-    raise DelegitError("No delegate is named.", "Add --model NAME, --agent claude|codex|gemini|aider or --exec CMD.")
+    raise DelegitError("No delegate is named.", "Add --model NAME, --agent NAME (such as claude) or --exec CMD.")

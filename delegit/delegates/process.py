@@ -51,13 +51,14 @@ def run(
     *,
     timeout: float | None = None,
     stdin: Path | None = None,
+    stdout: Path | None = None,
     env: Mapping[str, str] | None = None,
     keep: int = SHOWN_OUTPUT,
 ) -> Finished:
     """Run a string through the shell, a list as it is. `env` is added to the environment, less git's local variables.
 
     The command has no terminal, so it cannot wait for an answer. Its process group is ended when it exits, when
-    the timeout passes, on Ctrl-C and when delegit dies.
+    the timeout passes, on Ctrl-C and when delegit dies. Where `stdout` names a file, that gets all of it, as it is.
     """
     environment = clean_environment() | {"PWD": str(cwd), **(env or {})}
     reader, writer = os.pipe()
@@ -67,7 +68,8 @@ def run(
     timed_out_after = None
     with ExitStack() as stack:
         stack.callback(os.close, writer)
-        child = _start(command, cwd, stdin or Path(os.devnull), writer, environment)
+        out = stack.enter_context(stdout.open("wb")).fileno() if stdout else writer
+        child = _start(command, cwd, stdin or Path(os.devnull), out, writer, environment)
         stack.callback(_end, child)
         try:
             child.wait(timeout)
@@ -87,12 +89,12 @@ def _collect(reader: int, tail: bytearray) -> None:
 if sys.platform == "win32":
 
     def _start(
-        command: str | Sequence[str], cwd: Path, stdin: Path, output: int, env: Mapping[str, str]
+        command: str | Sequence[str], cwd: Path, stdin: Path, out: int, err: int, env: Mapping[str, str]
     ) -> subprocess.Popen[bytes]:
         with stdin.open("rb") as source:
             shell, flags = isinstance(command, str), subprocess.CREATE_NEW_PROCESS_GROUP
             return subprocess.Popen(
-                command, shell=shell, cwd=cwd, env=env, stdin=source, stdout=output, stderr=output, creationflags=flags
+                command, shell=shell, cwd=cwd, env=env, stdin=source, stdout=out, stderr=err, creationflags=flags
             )
 
     def _end(child: subprocess.Popen[bytes]) -> None:
@@ -103,12 +105,12 @@ if sys.platform == "win32":
 else:
 
     def _start(
-        command: str | Sequence[str], cwd: Path, stdin: Path, output: int, env: Mapping[str, str]
+        command: str | Sequence[str], cwd: Path, stdin: Path, out: int, err: int, env: Mapping[str, str]
     ) -> subprocess.Popen[bytes]:
         words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
         watched = ["/bin/sh", "-c", _WATCHED, "delegit", str(stdin), *words]
         return subprocess.Popen(
-            watched, cwd=cwd, env=env, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
+            watched, cwd=cwd, env=env, stdin=subprocess.PIPE, stdout=out, stderr=err, start_new_session=True
         )
 
     def _end(child: subprocess.Popen[bytes]) -> None:

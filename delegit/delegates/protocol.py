@@ -32,6 +32,7 @@ class Outcome:
     output: str = ""  # the end of what the delegate said, with keys removed
     input_tokens: int = 0
     output_tokens: int = 0
+    notices: tuple[str, ...] = ()  # what the user should know whatever the verdict, a line each
 
 
 class Delegate(Protocol):

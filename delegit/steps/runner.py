@@ -185,7 +185,7 @@ class Runner:
             looking = pool.submit(Outside.look, self._repo)
             tree, stranded = workspace.capture(base, self._delegate.litter)
             self._outside = looking.result()
-        for notice in self._outside.since(earlier) if earlier else ():
+        for notice in (*outcome.notices, *(self._outside.since(earlier) if earlier else ())):
             self._watcher.notice(notice)
         if stranded and not outcome.failure:
             failure = f"the delegate changed the nested repository {stranded}, and a step cannot carry that"

@@ -13,6 +13,8 @@ from click.testing import CliRunner
 
 from delegit.cli.delegate_options import default_delegate, delegate_options
 from delegit.delegates import process
+from delegit.delegates.agents import ask_agent
+from delegit.delegates.chat import Reply
 from delegit.delegates.keys import redact
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
@@ -142,6 +144,7 @@ def program(tmp_path, monkeypatch):
         ("claude", '{"modelUsage":{"m":{"inputTokens":200,"outputTokens":30,"cacheReadInputTokens":1000}}}'),
         ("codex", '{"usage":{"input_tokens":1200,"cached_input_tokens":9,"output_tokens":30}}'),
         ("gemini", '{"stats":{"total_tokens":1230,"input_tokens":1200,"output_tokens":30,"m":{"input_tokens":1200}}}'),
+        ("copilot", "Duration   0s\nTokens     ↑ 1.2k (1.0k cached) • ↓ 30"),
         ("aider", "Tokens: 1.2k sent, 30 received."),
     ],
 )
@@ -150,6 +153,58 @@ def test_each_preset_counts_its_tokens(program, task_for, name, said):
     outcome = DelegateSpec("agent", name).build().edit(task_for({}))
     assert (outcome.failure, outcome.input_tokens, outcome.output_tokens) == (None, 1200, 30)
     assert len(outcome.output) <= 8000
+
+
+DENIALS = {
+    "claude": '{"permission_denials":[{"tool_use_id":"c1","tool_input":{"command":"make \\"a\\""}}]}',
+    "codex": '{"item":{"command":"ls","aggregated_output":"","exit_code":1,"status":"failed"}}\n'
+    '{"item":{"command":"make \\"a\\"","aggregated_output":"","exit_code":null,"status":"failed"}}',
+    "copilot": '✗ Run (shell)\n  │ ls\n  └ 1 line\n\n✗ Run (shell)\n  │ make "a"\n  └ Permission denied because no',
+    "gemini": '{"tool_id":"c1","parameters":{"command":"ls"}}\n'
+    '{"tool_id":"c2","parameters":{"command":"make \\"a\\""}}\n'
+    '{"tool_id":"c1","status":"success"}\n{"tool_id":"c2","status":"error","error":{"type":"policy_violation"}}',
+    "aider": 'README.md\n```sh\nls\n```\n\n```bash\nmake "a"\n```\n\nTokens: 2.5k sent, 11 received.\n\nmake "a"',
+}
+
+
+@posix
+@pytest.mark.parametrize("name", DENIALS)
+def test_what_an_agent_was_denied_is_shown_though_its_step_lands(program, repo, name):
+    program(name, f"mv old.txt new.txt; cat <<'END'\n{DENIALS[name]}\nEND")
+    repo.commit("Start", {"old.txt": "Some words.\n"})
+    done = repo.delegit("run", "Rename old.txt to new.txt", "--agent", name)
+    assert (done.code, done.err.count("denied"), 'undone: make "a"' in done.err) == (0, 1, True)
+
+
+@posix
+def test_a_question_is_put_in_an_empty_folder_and_only_stdout_is_the_answer(program, user_config):
+    program("claude", 'echo a warning >&2; echo "[$(ls -A)] $DELEGIT_HOOKS"; cat; yes é | head -n 9000')
+    user_config.write_text('[agents.claude]\nargs = ["--edit"]\nask.args = ["--model", "mine"]\n')
+    reply = ask_agent("claude", "Is it so?\n")
+    assert "--tools\n\n" in reply.text
+    assert reply.text.endswith("--model\nmine\n[] off\nIs it so?" + "\né" * 9000)
+    assert (reply.failure, "warning" in reply.text, "--edit" in reply.text) == (None, False, False)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("body", "text", "failure"),
+    [
+        ('echo "<"; cat "$1"; echo ">"', "Why?", None),
+        ("echo Log in first; exit 3", "", "scribe exited with 3 (Log in first)"),
+        ("echo Hello", "", "scribe gave no answer (Hello)"),
+    ],
+)
+def test_a_user_can_describe_how_to_ask_an_agent(program, user_config, body, text, failure):
+    program("scribe", body)
+    user_config.write_text('[agents.scribe.ask]\ncommand = ["scribe", "{prompt_file}"]\nanswer = "(?s)<(.*)>"\n')
+    assert ask_agent("scribe", "Why?") == Reply(text, failure)
+
+
+@posix
+def test_an_agent_that_does_not_answer_is_ended(program):
+    program("gemini", "sleep 60")
+    assert "timed out" in ask_agent("gemini", "Why?", 0.1).failure
 
 
 @posix
