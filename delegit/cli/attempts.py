@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from delegit.cli.output import PASSED, REFUSED, json_option, progress, say
+from delegit.cli.output import PASSED, REFUSED, json_option, progress, say, warn
 from delegit.git import Repo
 from delegit.git.patch import patch
 from delegit.render.json import document, report_fields
@@ -66,7 +66,7 @@ def accept(name: str | None, no_verify: bool, as_json: bool) -> int:
       delegit accept 3        the last one of step 3
       delegit accept 3-1      the first one of step 3
     """
-    with Repo.open() as repo, Session(repo) as session, progress("Landing"):
+    with Repo.open() as repo, Session(repo, warn) as session, progress("Landing"):
         if (attempt := find_attempt(repo, name)) is None:
             raise no_such_attempt(name)
         attempt = overrides.accept(session, attempt, hooks=not no_verify)
@@ -87,7 +87,7 @@ def undo(commit: str | None, no_verify: bool, as_json: bool) -> int:
       delegit undo 4f2a9c1    an earlier one
       delegit undo HEAD       right after an undo: bring the step back
     """
-    with Repo.open() as repo, Session(repo) as session, progress("Undoing"):
+    with Repo.open() as repo, Session(repo, warn) as session, progress("Undoing"):
         step, landing = overrides.undo(session, commit, hooks=not no_verify)
     if as_json:
         fields = {"undone": step.id, "commit": landing.commit, "cause": landing.cause, "failure": landing.failure}
@@ -121,7 +121,7 @@ def gc(older_than: int, dry_run: bool, as_json: bool) -> None:
       delegit gc --older-than 14 --dry-run
     """
     with Repo.open() as repo:
-        cleared = overrides.collect_garbage(repo, older_than, dry_run=dry_run)
+        cleared = overrides.collect_garbage(repo, older_than, dry_run=dry_run, notify=warn)
     if as_json:
         gone = [{"ref": attempt.ref, "commit": attempt.commit} for attempt in cleared.attempts]
         say(document({"attempts": gone, "kept": cleared.kept, "worktrees": cleared.worktrees, "dry_run": dry_run}))

@@ -8,12 +8,12 @@ from contextlib import ExitStack
 
 import click
 
-from delegit.cli.output import progress, say
+from delegit.cli.output import progress, say, warn
 from delegit.git import Repo
 from delegit.git.patch import patch
 from delegit.render.patch import patch_text
 from delegit.render.steps import attempt_text, retry_line
-from delegit.render.text import clip, safe, yellow
+from delegit.render.text import clip
 from delegit.steps.attempts import Attempt
 from delegit.steps.conductor import Answer, Host
 from delegit.steps.job import Job
@@ -57,7 +57,8 @@ class LiveView(Host):
 
     def notice(self, text: str) -> None:
         self.notices.append(text)
-        self._say(f"{yellow('warning:')} {safe(text)}", err=True)
+        self.close()
+        warn(text)
 
     def retrying(self, attempt: Attempt) -> None:
         self._say(retry_line(attempt))

@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from delegit.gate import Report
+from delegit.render.text import safe, yellow
 
 PASSED, REFUSED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 SKIP = 125  # tells `git bisect run` that this commit cannot be tested; it would take TROUBLE to mean bad
@@ -59,6 +60,10 @@ def say(text: str = "", *, err: bool = False) -> None:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough: the work and its exit code stand
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def warn(text: str) -> None:
+    say(f"{yellow('warning:')} {safe(text)}", err=True)
 
 
 @contextmanager

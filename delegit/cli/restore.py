@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from delegit.cli.output import PASSED, REFUSED, json_option, progress, say
+from delegit.cli.output import PASSED, REFUSED, json_option, progress, say, warn
 from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
 from delegit.gate.allow import Allowance
@@ -50,6 +50,7 @@ def restore(
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo:
+        repo.read_only = dry_run
         refuse_paths(repo, *commits, hint="Paths go after `--`: delegit restore [COMMIT] -- PATH")
         named = [repo.commit(commit) for commit in commits]
         limit = ranges.SEARCH_LIMIT if text is None else None
@@ -64,7 +65,7 @@ def restore(
             )
         is_ready = bool(restoration.report and restoration.report.passed) and (partial or not restoration.blocked)
         if is_ready and not dry_run:
-            restoration = land(repo, restoration)
+            restoration = land(repo, restoration, warn)
     say(restoration_json(restoration) if as_json else restoration_text(restoration, dry_run=dry_run and is_ready))
     is_done = is_ready and (dry_run or restoration.commit is not None)
     return PASSED if is_done or not restoration.culprits else REFUSED

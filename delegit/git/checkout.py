@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from delegit.errors import DelegitError
+from delegit.git.process import GitError, decode
 from delegit.git.repo import Repo
 
 UNFINISHED = {
@@ -36,13 +38,37 @@ def require_identity(repo: Repo) -> None:
         )
 
 
-def status(repo: Repo, paths: Collection[str] = ()) -> dict[str, str]:
+def status(repo: Repo, paths: Collection[str] = (), *, whole: bool = False) -> dict[str, str]:
     """All that differs from HEAD, with git's two letters: `??` untracked, `!!` ignored (a folder ends in `/`).
 
-    Given paths, the answer may hold others as well.
+    Given paths, the answer may hold others as well. With `whole`, a folder that cannot be read is an error.
     """
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
-    return {entry[3:]: entry[:2] for entry in repo.records("status", *options, "--", *pathspecs(paths))}
+    done = repo.attempt("status", *options, "--", *pathspecs(paths))
+    if done.returncode:
+        raise GitError(["status"], decode(done.stderr).strip())
+    if whole and done.stderr:
+        require_readable(repo)
+    return {entry[3:]: entry[:2] for entry in decode(done.stdout).split("\0")[:-1]}
+
+
+def require_readable(repo: Repo, env: Mapping[str, str] | None = None) -> None:
+    """Git only warns of a folder that it cannot read, and takes the files in it to be unchanged."""
+    tracked = repo.records("ls-files", "-z", env=env)
+    others = repo.records("ls-files", "-z", "--others", "--directory", "--exclude-standard", env=env)
+    folders = {parent for path in tracked for parent in Path(path).parents}
+    for top in (repo.root / path for path in others if path.endswith("/")):
+        below = [Path(folder, name) for folder, names, _ in os.walk(top) for name in names]
+        folders.update(folder.relative_to(repo.root) for folder in (top, *below))
+    for folder in sorted(folders):
+        try:
+            os.listdir(os.path.join(repo.root, folder, "."))  # with the dot, it also has to be entered
+        except PermissionError:
+            if repo.attempt("check-ignore", "-q", f"./{folder.as_posix()}/", env=env).returncode:
+                cause = f"The folder {folder.as_posix()} cannot be read, so what changed in it is unknown."
+                raise DelegitError(cause, "Make it readable, or have git ignore it if it is not tracked.") from None
+        except (FileNotFoundError, NotADirectoryError):
+            continue
 
 
 def pathspecs(paths: Collection[str]) -> list[str]:

@@ -39,6 +39,7 @@ class Repo:
         self.root = here if self.bare else (here / up[0]).resolve()
         self.prefix = "".join(f"{part}/" for part in here.relative_to(self.root).parts)  # where the user stands
         self.env = dict(env)
+        self.read_only = False  # set for a dry run, which does not even fill a cache
         self.objects = Objects(self.root, self.env | OFFLINE, self.git_dir)
         self._commits: dict[str, Commit] = {}
 

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from delegit.errors import DelegitError
 from delegit.gate.inputs import SUBMODULE, File
+from delegit.git.checkout import require_readable
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo
 
@@ -51,6 +52,8 @@ def stage_all(repo: Repo, env: Mapping[str, str] | None = None) -> None:
     """`git add -A`, passing over a nested repository without commits but never over a file."""
     args = (*PRIVATE, "add", "--all", "--sparse", "--ignore-errors", "--no-warn-embedded-repo")
     done = repo.attempt(*args, env=env)
+    if done.stderr:
+        require_readable(repo, env)
     if done.returncode:
         left = repo.records("ls-files", "-z", "--modified", "--others", "--exclude-standard", env=env)
         if done.returncode != 1 or not all(path.endswith("/") for path in left):

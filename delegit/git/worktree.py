@@ -125,7 +125,7 @@ class Worktree:
         """The tree of the files as they are now, and their status. What a delegate staged or committed is ignored."""
         self.point(self._base)
         os.replace(self._admin / "delegit-index", self._admin / "index")
-        found = status(self.repo)
+        found = status(self.repo, whole=True)
         if changed := [path for path, state in found.items() if state[1] not in " !"]:
             named = pathspecs(changed)  # naming them spares git a second look at every file
             if not named or self.repo.attempt(*PRIVATE, "add", "--all", "--sparse", "--", *named).returncode:

@@ -28,7 +28,7 @@ class Installer:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
         self._path = repo.store / "hooks.json"
-        self._receipt = _Receipt(**(store.load(self._path) or {}))
+        self._receipt = store.load_as(_Receipt, self._path) or _Receipt()
 
     def add_hooks(self, hooks: Iterable[str], *, commits: bool = False) -> dict[str, Owner]:
         """Install the hooks that can be, and return the owners of the places that are taken."""

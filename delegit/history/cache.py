@@ -32,7 +32,7 @@ class Cache:
     """
 
     def __init__(self, repo: Repo, policy: Policy | None = None) -> None:
-        self._folder = repo.store / "verdicts"
+        self._folder, self._read_only = repo.store / "verdicts", repo.read_only
         self._code = f"v{VERSION}-{_code_digest()}-"
         self._prefix = f"{self._code}{_digest([repr(policy).encode()])}-"
         self._packs = list(self._folder.glob(f"{self._prefix}*"))
@@ -50,7 +50,7 @@ class Cache:
     def save(self, reports: Mapping[str, Report]) -> None:
         """What could not be examined is left out, since a later fetch may bring it."""
         new = {id: encode(report) for id, report in reports.items() if _is_final(report)}
-        if not new:
+        if not new or self._read_only:
             return
         self._entries |= new
         gather = len(self._packs) >= _MOST_PACKS

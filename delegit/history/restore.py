@@ -26,6 +26,7 @@ from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 from delegit.steps.land import land_files
 from delegit.steps.record import Record
+from delegit.steps.session import Notify
 
 _NEVER_MEANT = {"syntax", "duplicated", "undefined", "placeholder", "leaked", "protected", "unchecked"}
 """Undoing damage is a change like any other to the gate, but is no excuse for these."""
@@ -98,8 +99,8 @@ def plan(
     return _judged(repo, restoration) if files else restoration
 
 
-def land(repo: Repo, restoration: Restoration) -> Restoration:
-    landing = land_files(repo, restoration.tip, restoration.files, restoration.record)
+def land(repo: Repo, restoration: Restoration, notify: Notify | None = None) -> Restoration:
+    landing = land_files(repo, restoration.tip, restoration.files, restoration.record, notify)
     return replace(restoration, report=landing.report, commit=landing.commit)
 
 

@@ -87,7 +87,8 @@ def _entry_line(entry: Entry) -> str:
     mark = {"pass": green("✓"), "fail": red("✗"), "unchecked": yellow("?")}[entry.verdict]
     step = f"{entry.record.step}. " if entry.record.step else ""
     subject = clip(step + entry.commit.subject, _SUBJECT_WIDTH)
-    scores = f"{percent(entry.report.retention):>9}  {percent(entry.cumulative):>10}"
+    retention = "unknown" if entry.verdict == "unchecked" else percent(entry.report.retention)
+    scores = f"{retention:>9}  {percent(entry.cumulative):>10}"
     drop = red(f"  ▼ {entry.drop * 100:.1f} points") if entry.drop else ""
     note = dim(f"  {words}") if (words := remark(entry)) else ""
     return f"{mark} {yellow(entry.commit.id[:7])}  {subject:<{_SUBJECT_WIDTH}}  {scores}{drop}{note}"

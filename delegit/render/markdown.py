@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from delegit.gate import Finding, Report
-from delegit.render.terminal import place
+from delegit.render.terminal import place, retention_clause
 from delegit.render.text import percent, safe
 
 # With these bounds a report of ordinary paths fits in a comment, which holds 65,536 characters.
@@ -18,7 +18,9 @@ def report_markdown(report: Report, title: str = "", *, verbose: bool = False) -
     blocks = ["### ✓ delegit: passed" if report.passed else "### ✗ delegit: damage found"]
     if title:
         blocks.append(_code(title.strip().partition("\n")[0]))
-    if report.files:
+    if any(file.examined != "read" for file in report.files):
+        blocks.append(f"{retention_clause(report).capitalize()}.")
+    elif report.files:
         scores = {"Retention": report.retention, "structural": report.structural, "textual": report.textual}
         blocks.append(", ".join(f"{name} {percent(score)}" for name, score in scores.items()) + ".")
     if report.findings:

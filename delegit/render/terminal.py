@@ -15,10 +15,26 @@ _PLACE_WIDTH = 32
 
 def headline(title: str, report: Report | None, passed: bool) -> str:
     mark, title = green("✓") if passed else red("✗"), clip(title, _TITLE_WIDTH)
-    if report is None or not report.files:
+    if report is None or not _compared(report) or _unchecked(report):
         return f"{mark} {bold(title)}"
     scores = f"structural {percent(report.structural)}  textual {percent(report.textual)}"
     return f"{mark} {bold(title.ljust(_TITLE_WIDTH))}  {dim(scores)}"
+
+
+def _compared(report: Report) -> int:
+    return sum(file.examined == "read" for file in report.files)
+
+
+def _unchecked(report: Report) -> int:
+    return sum(file.examined == "unchecked" for file in report.files)
+
+
+def retention_clause(report: Report) -> str:
+    """A score says nothing of the files that were not compared, so it is never shown as if it did."""
+    if not (compared := _compared(report)):
+        return "no content was compared"
+    left_out = len(report.files) - compared
+    return f"retention {percent(report.retention)}" + f" in the {count(compared, 'file')} compared" * bool(left_out)
 
 
 def place(finding: Finding) -> str:
@@ -85,7 +101,7 @@ def report_text(report: Report, title: str = "", *, verbose: bool = False) -> st
         lines += detail_lines(report)
     errors, warnings = len(report.errors), len(report.findings) - len(report.errors)
     tally = ", ".join(count(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n) or "No findings"
-    summary = f"{tally} in {count(len(report.files), 'file')}; retention {percent(report.retention)}."
+    summary = f"{tally} in {count(len(report.files), 'file')}; {retention_clause(report)}."
     lines.append(f"  {moved_sentence(report)}{summary}")
     if options := allow_options(report):
         lines.append(f"  {dim('If you meant it:')} {options}")

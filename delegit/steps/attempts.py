@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from delegit.errors import DelegitError
-from delegit.gate import FileReport, Finding, Report
+from delegit.gate import Report
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
 from delegit.git.writer import Writer
@@ -59,6 +59,16 @@ class Attempt:
         return f"{errors[0].kind}: {errors[0].message}" + (f" (+{len(errors) - 1} more)" if errors[1:] else "")
 
 
+@dataclass(frozen=True, slots=True)
+class _Reasons:
+    """The file beside an attempt."""
+
+    cause: Cause
+    report: Report | None
+    failure: str | None = None
+    output: str = ""
+
+
 def conclude(repo: Repo, writer: Writer, landing: Landing, number: int) -> Attempt:
     """The attempt that a landing came to. One that did not land is kept."""
     record = replace(landing.record, retention=float(landing.report.retention) if landing.report else None)
@@ -80,12 +90,6 @@ def _stored(report: Report) -> dict[str, Any]:
     return asdict(replace(report, explained=(), findings=tuple(replace(f, patches=()) for f in report.findings)))
 
 
-def _restored(fields: dict[str, Any]) -> Report:
-    files = tuple(FileReport(**file) for file in fields["files"])
-    findings = tuple(Finding(**finding | {"patches": ()}) for finding in fields["findings"])
-    return replace(Report(**fields), files=files, findings=findings, explained=())
-
-
 def _kept(repo: Repo) -> list[tuple[str, int, int, str]]:
     """Run, step, number and commit of each, oldest run first."""
     named = ((re.fullmatch(rf"{REFS}([\d-]+)/(\d+)-(\d+)", ref), id) for ref, id in repo.refs(REFS).items())
@@ -95,10 +99,10 @@ def _kept(repo: Repo) -> list[tuple[str, int, int, str]]:
 def _load(repo: Repo, run: str, step: int, number: int, id: str) -> Attempt:
     commit = repo.commit(id)
     attempt = Attempt(run, step, number, Record.parse(commit.message), commit.parents[0], id)
-    with suppress(DelegitError, KeyError, TypeError):
-        if reasons := store.load(_file(repo, attempt.ref)):
-            report = reasons.pop("report")
-            return replace(attempt, report=report and _restored(report), **reasons)
+    with suppress(DelegitError):
+        if reasons := store.load_as(_Reasons, _file(repo, attempt.ref)):
+            why: dict[str, Any] = {"cause": reasons.cause, "failure": reasons.failure, "output": reasons.output}
+            return replace(attempt, report=reasons.report, **why)
     # The ref was fetched from elsewhere, or the file is damaged. The gate can say its part again.
     return replace(attempt, report=Judge(repo).commit(commit), cause="gate")
 

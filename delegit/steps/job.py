@@ -74,16 +74,15 @@ class Job:
     def _read(cls, path: Path) -> Job | None:
         if (stored := store.load(path)) is None:
             return None
-        try:
-            finished = stored["finished"]  # then nothing will be run, so no key has to be at hand
-            restore = str if finished else _with_keys
-            stored["steps"] = tuple(Step(**_mapped(step, restore)) for step in stored["steps"])
-            stored["options"] = Options(**_mapped(stored["options"], restore))
-            for role in ("delegate", "reviewer"):
-                stored[role] = DelegateSpec.from_json(stored[role]) if stored[role] and not finished else None
-            return cls(**stored)
-        except (KeyError, TypeError, AttributeError):
-            raise store.damaged(path) from None
+        job = store.build(cls, stored | {"delegate": None, "reviewer": None}, path)
+        if job.finished:  # nothing will be run, so no key has to be at hand
+            return job
+        job = store.build(cls, _mapped(asdict(job), _with_keys), path)
+        specs = (stored.get(role) for role in ("delegate", "reviewer"))
+        job.delegate, job.reviewer = (
+            DelegateSpec.from_json(asdict(store.build(DelegateSpec, spec, path))) if spec else None for spec in specs
+        )
+        return job
 
 
 def _file(repo: Repo, is_plan: bool) -> Path:

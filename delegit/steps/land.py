@@ -13,7 +13,7 @@ from delegit.git import Repo
 from delegit.git.snapshot import edited_tree
 from delegit.git.worktree import Refusal
 from delegit.steps.record import Record
-from delegit.steps.session import Session
+from delegit.steps.session import Notify, Session
 
 _MOST_ROUNDS = 6  # of replaying on a branch that moves, or committing through a hook that rewrites files
 
@@ -89,9 +89,11 @@ def land(session: Session, change: Landing, terms: Terms) -> Landing:
     raise DelegitError(f"{session.target} keeps moving, or a commit hook changes the files anew each time.")
 
 
-def land_files(repo: Repo, base: str, files: Mapping[str, File | None], record: Record) -> Landing:
+def land_files(
+    repo: Repo, base: str, files: Mapping[str, File | None], record: Record, notify: Notify | None = None
+) -> Landing:
     """Land these contents (None removes a file) as one commit. Only a refusal by the gate is returned, not raised."""
-    with Session(repo) as session:
+    with Session(repo, notify) as session:
         landing = land(session, Landing(base, edited_tree(repo, base, files), record), Terms(session.judge.change))
     if landing.failure:
         raise DelegitError(f"Nothing was changed: {landing.failure}.", landing.output or None)

@@ -51,18 +51,18 @@ class Outside(NamedTuple):
             )
         if paths := _differing(earlier.files, self.files):
             notices.append(
-                f"Your checkout changed during the step: {_listed(paths)}. "
+                f"Your checkout changed during the step: {listed(paths)}. "
                 "If it was not you, the delegate wrote outside its worktree: git status"
             )
         if paths := _differing(earlier.settings, self.settings):
             notices.append(
-                f"Your git config or hooks changed during the step: {_listed(paths)}. "
+                f"Your git config or hooks changed during the step: {listed(paths)}. "
                 "If it was not you, the delegate wrote outside its worktree."
             )
         if self.branch == earlier.branch and (names := _differing(earlier.refs, self.refs)):
             were = [f"{n} (was {str(earlier.refs[n])[:10]})" if n in earlier.refs else f"{n} (new)" for n in names]
             notices.append(
-                f"Other refs changed during the step: {_listed(were)}. If it was not you, the delegate did it."
+                f"Other refs changed during the step: {listed(were)}. If it was not you, the delegate did it."
             )
         return notices
 
@@ -75,6 +75,6 @@ def _differing(old: dict[str, object], new: dict[str, object]) -> list[str]:
     return sorted(name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
 
 
-def _listed(paths: list[str]) -> str:
+def listed(paths: list[str]) -> str:
     first, rest = paths[:5], paths[5:]
     return ", ".join(first) + (f" and {len(rest)} more" if rest else "")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,7 +26,9 @@ from delegit.steps.attempts import (
 from delegit.steps.judge import Judge
 from delegit.steps.land import Landing, Terms, land
 from delegit.steps.record import Record
-from delegit.steps.session import Session, exclusive
+from delegit.steps.session import Notify, Session, exclusive
+
+_REVERTS = "This reverts commit "  # as `git revert` writes it in every language
 
 
 def recorded(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
@@ -34,15 +38,21 @@ def recorded(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
 
 
 def standing(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
-    """Like `recorded`, without undos and what they took back. A step is known by its number after a rebase too."""
+    """Like `recorded`, without undos and what they or `git revert` took back.
+
+    A step that was undone is known by its number after a rebase too.
+    """
     steps, undone = [], set[str]()
-    for commit, record in reversed(recorded(repo, *selection)):
+    for commit, record in reversed(recorded(repo, f"--grep=^{_REVERTS}", *selection)):
         if commit.id in undone or _takes_back(commit, record) in undone:
             undone.discard(_takes_back(commit, record))
         elif record.undo:
             undone |= {record.undo, record.instruction.rpartition("\n")[2]}
-        else:
+        elif "\nDelegit-Version:" in commit.message:
             steps.append((commit, record))
+        else:
+            named = re.findall(rf"(?m)^{_REVERTS}([0-9a-f]{{7,}})", commit.message)
+            undone.update(reverted.id for reverted in map(repo.find, named) if reverted)
     return steps[::-1]
 
 
@@ -108,14 +118,19 @@ def undo(session: Session, revision: str | None = None, *, hooks: bool = True) -
         commit = repo.commit(revision)
         if len(commit.parents) != 1 or not repo.is_ancestor(commit.id, "HEAD"):
             raise DelegitError(f"'{revision}' is not a step on {session.target}.", "`delegit log` lists the steps.")
-    elif steps := standing(repo, "--no-merges", "--max-count=1000", "HEAD"):
-        commit = steps[-1][0]
-    else:
-        raise DelegitError(f"{session.target} has no step to undo.", "To take back another commit: git revert COMMIT")
+        return commit, _take_back(session, commit, hooks)
+    for commit, _ in reversed(standing(repo, "--no-merges", "--max-count=1000", "HEAD")):
+        landing = _take_back(session, commit, hooks)
+        if landing.cause != "unchanged" or landing.report:  # otherwise it had been taken back by hand
+            return commit, landing
+    raise DelegitError(f"{session.target} has no step to undo.", "To take back another commit: git revert COMMIT")
+
+
+def _take_back(session: Session, commit: Commit, hooks: bool) -> Landing:
     subject = Record.parse(commit.message).instruction.partition("\n")[0]
     record = Record(f"Undo: {subject}\n\n{_takes_back(commit, Record.parse(commit.message))}", undo=commit.id)
-    change = Landing(commit.id, repo.tree(commit.parents[0]), record)
-    return commit, land(session, change, Terms(session.judge.change, hooks=hooks))
+    change = Landing(commit.id, session.repo.tree(commit.parents[0]), record)
+    return land(session, change, Terms(session.judge.change, hooks=hooks))
 
 
 class Cleared(NamedTuple):
@@ -124,12 +139,15 @@ class Cleared(NamedTuple):
     worktrees: int
 
 
-def collect_garbage(repo: Repo, older_than_days: float, *, dry_run: bool = False) -> Cleared:
-    with exclusive(repo) as writer:
+def collect_garbage(
+    repo: Repo, older_than_days: float, *, dry_run: bool = False, notify: Notify | None = None
+) -> Cleared:
+    """A dry run does not take the lock, since that clears up after a crash."""
+    with nullcontext() if dry_run else exclusive(repo, notify) as writer:
         attempts = list_attempts(repo)
         limit = time.time() - older_than_days * 86400
         old = [attempt for attempt in attempts if not older_than_days or repo.commit(attempt.commit).time < limit]
-        if not dry_run:
+        if writer:
             drop_attempts(repo, writer, old)
             shutil.rmtree(repo.store / "verdicts", ignore_errors=True)  # the cache of `log` and `bisect`
         return Cleared(old, len(attempts) - len(old), remove_worktrees(repo, dry_run=dry_run))

@@ -17,14 +17,17 @@ from delegit.gate import Drift, Report
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
 from delegit.steps.attempts import Attempt, conclude, next_number
+from delegit.steps.ignored import moved_into
 from delegit.steps.land import Landing, Terms, land
 from delegit.steps.losses import drift_after, with_drift
 from delegit.steps.mending import feedback, not_back, repaired
-from delegit.steps.outside import Outside
+from delegit.steps.outside import Outside, listed
 from delegit.steps.plan import Options, Step
 from delegit.steps.record import Record
 from delegit.steps.reviewer import review
 from delegit.steps.session import BRANCHES, Session
+
+_IGNORED_HINT = "Use a path that git does not ignore, or change .gitignore first."
 
 
 class Watcher:
@@ -85,13 +88,13 @@ class Runner:
         reviewer: Chat | None = None,
         watcher: Watcher | None = None,
     ) -> None:
-        self.session = Session(repo)
+        self._watcher = watcher or Watcher()
+        self.session = Session(repo, self._watcher.notice)
         self.run = run or new_run_id()
         self.options = options or Options()
         self.drift = Drift()
         self.input_tokens = self.output_tokens = 0
         self._repo, self._delegate, self._reviewer = repo, delegate, reviewer
-        self._watcher = watcher or Watcher()
         self._number = 0
         self._outside: Outside | None = None
         self._started = time.monotonic()
@@ -183,13 +186,20 @@ class Runner:
         self._count(outcome)
         with ThreadPoolExecutor(1) as pool:
             looking = pool.submit(Outside.look, self._repo)
-            tree, stranded = workspace.capture(base, self._delegate.litter)
+            tree, stranded, ignored = workspace.capture(base, self._delegate.litter)
             self._outside = looking.result()
         for notice in (*outcome.notices, *(self._outside.since(earlier) if earlier else ())):
             self._watcher.notice(notice)
         if stranded and not outcome.failure:
             failure = f"the delegate changed the nested repository {stranded}, and a step cannot carry that"
             outcome = replace(outcome, failure=failure)
+        if ignored and not outcome.failure:
+            if holders := moved_into(self._repo, base, tree, workspace.path, ignored, step.instruction):
+                failure = f"the delegate moved content to {listed(holders)}, which git ignores, so it would be lost"
+                return tree, replace(outcome, failure=failure, output=_IGNORED_HINT)
+            self._watcher.notice(
+                f"Git ignores these files that the delegate wrote, so they are not kept: {listed(ignored)}"
+            )
         return tree, outcome
 
     def _decide(self, change: Landing, step: Step, outcome: Outcome, branch: str, number: int) -> Landing:

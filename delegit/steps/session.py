@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Self
 
@@ -11,7 +11,8 @@ from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.git.checkout import require_identity, require_settled
 from delegit.git.writer import Writer
-from delegit.steps.forward import fast_forward, recover
+from delegit.steps.forward import fast_forward
+from delegit.steps.journal import recover
 from delegit.steps.judge import Judge
 from delegit.steps.workspace import Workspace
 
@@ -19,8 +20,11 @@ BRANCHES = "refs/heads/delegit/"
 RUN_ID = r"\d{8}-\d{6}-\d{3}"
 
 
+Notify = Callable[[str], None]
+
+
 @contextmanager
-def exclusive(repo: Repo) -> Iterator[Writer]:
+def exclusive(repo: Repo, notify: Notify | None = None) -> Iterator[Writer]:
     """Take the repository's lock, which the system frees however delegit ends, and clear up after any crash."""
     from filelock import FileLock, Timeout
 
@@ -33,7 +37,9 @@ def exclusive(repo: Repo) -> Iterator[Writer]:
             raise DelegitError("Another delegit run is in progress in this repository.", hint) from None
         writer = Writer(repo)
         stack.callback(writer.close)
-        recover(repo, writer)
+        for notice in recover(repo, writer):
+            if notify:
+                notify(notice)
         stack.callback(_drop_branches, repo, writer)
         yield writer
 
@@ -48,16 +54,16 @@ def _drop_branches(repo: Repo, writer: Writer) -> None:
 class Session:
     """Lands commits on the branch that was checked out when it began, or on a detached HEAD."""
 
-    def __init__(self, repo: Repo) -> None:
+    def __init__(self, repo: Repo, notify: Notify | None = None) -> None:
         require_checkout(repo)
         require_identity(repo)
         self.repo, self.judge = repo, Judge(repo)
         self.branch = repo.branch()
-        self._stack = ExitStack()
+        self._notify, self._stack = notify, ExitStack()
         self._workspace: Workspace | None = None
 
     def __enter__(self) -> Self:
-        self.writer = self._stack.enter_context(exclusive(self.repo))
+        self.writer = self._stack.enter_context(exclusive(self.repo, self._notify))
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -17,6 +17,7 @@ from delegit.git.process import encode
 from delegit.git.snapshot import loose_commit
 from delegit.git.worktree import Refusal, Worktree, submodules
 from delegit.git.writer import Writer
+from delegit.steps.ignored import stamps_in
 
 INCLUDE_FILE = ".worktreeinclude"
 
@@ -26,6 +27,7 @@ class Capture(NamedTuple):
 
     tree: str
     stranded: str | None  # a submodule or nested repository with work that exists only here, so cannot land
+    ignored: list[str]  # files that it wrote and git ignores, caches aside
 
 
 class Workspace:
@@ -36,6 +38,7 @@ class Workspace:
         # Looking at every file is most of a step's cost in a large repository, so what is known is remembered.
         self._held: str | None = None  # the tree that the index and the tracked files hold
         self._littered = False
+        self._lent: dict[str, object] = {}  # the furniture as the delegate got it
 
     @property
     def path(self) -> Path:
@@ -93,6 +96,7 @@ class Workspace:
     def lend(self) -> None:
         """Hand the worktree to a delegate, until `capture`."""
         self._held = None
+        self._lent = stamps_in(self.path, self._furniture)
         self._worktree.remember_index()
 
     def capture(self, base: str, litter: Sequence[str]) -> Capture:
@@ -104,7 +108,9 @@ class Workspace:
         stranded = self._stranded(change for change in changes if change.path not in unwanted)
         others = (path for path, state in found.items() if state == "!!" or path in unwanted or path.endswith("/"))
         self._held, self._littered = None if stranded else tree, not all(map(self._is_furniture, others))
-        return Capture(tree, stranded)
+        loose = stamps_in(self.path, self._furniture.union(path for path in found if found[path] == "!!"))
+        ignored = [path for path in sorted(loose) if loose[path] != self._lent.get(path) and not matches(path, litter)]
+        return Capture(tree, stranded, ignored)
 
     def _is_furniture(self, path: str) -> bool:
         return path in self._furniture or any(f"{up}/" in self._furniture for up in PurePosixPath(path).parents)

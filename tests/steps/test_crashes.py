@@ -1,6 +1,7 @@
 """Kills, full disks and power cuts."""
 
 import errno
+import json
 import os
 import shutil
 
@@ -63,10 +64,50 @@ def test_a_fast_forward_that_was_cut_short_is_mended(shop, cut, stage):
 
 
 def test_what_the_user_wrote_after_the_cut_stays(shop, cut):
-    cut(lambda _: shop.write({"prices.csv": TABLE[:30]}))
+    cut(lambda _: shop.write({".git/index.lock": "", "prices.csv": TABLE[:30]}))
     shop.write({"notes.md": "My rewrite.\n"})
     assert shop.delegit("run", "--resume").code == 2
     assert (shop.read("notes.md"), shop.read("prices.csv")) == ("My rewrite.\n", TABLE)
+
+
+def test_what_recovery_replaces_is_kept_and_named(shop, cut):
+    cut(lambda _: shop.write(HONEST))
+    result = shop.delegit("gc")
+    (copy,) = shop.path.glob(".git/delegit/recovered/*/prices.csv")
+    assert (shop.read("prices.csv"), copy.read_text()) == (TABLE, TABLE + ROW)
+    assert str(copy.parent) in result.err
+
+
+@pytest.mark.parametrize(
+    ("lock", "mine"),
+    [(False, TABLE[:30]), (False, ""), (False, None), (True, TABLE.rpartition("108")[0])],
+    ids=["cut in a line", "emptied", "deleted", "last row deleted"],
+)
+def test_an_edit_that_looks_like_half_a_checkout_is_left_alone(shop, cut, lock, mine):
+    cut(lambda _: shop.write({".git/index.lock": ""} if lock else {}))
+    shop.write({"prices.csv": mine})
+    before = state(shop)
+    assert ("prices.csv" in shop.delegit("gc").err, state(shop)) == (True, before)
+
+
+@pytest.mark.parametrize("reset", ["--soft", "--mixed"])
+def test_a_step_that_landed_and_was_reset_is_not_taken_for_half_landed(shop, cut, reset):
+    cut(lambda _: None)
+    shop.git("merge", "--ff-only", json.loads(shop.read(".git/delegit/landing.json"))["commit"])
+    shop.git("reset", reset, "HEAD~")
+    before = state(shop)
+    assert (shop.delegit("gc").code, state(shop)) == (0, before)
+
+
+@pytest.mark.parametrize("command", [("gc",), ("run", "--resume"), ("restore", "HEAD")])
+def test_a_dry_run_writes_nothing(shop, cut, command):
+    def files():
+        return {path: path.read_bytes() for path in shop.path.rglob("*") if path.is_file()}
+
+    shop.commit("Sort the rows", {"prices.csv": TABLE.replace("4.20", "4.02")})
+    cut(lambda _: shop.write(HONEST))
+    before = files()
+    assert (shop.delegit(*command, "--dry-run").code, files()) == (0, before)
 
 
 def test_a_fast_forward_that_fails_halfway_is_taken_back_at_once(shop, writes):

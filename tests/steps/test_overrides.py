@@ -114,3 +114,22 @@ def test_gc_clears_only_what_is_delegits(refused, tmp_path):
     assert refused.git("for-each-ref", "--format=%(refname:short)").split() == ["delegit/my-idea", "main", "unmounted"]
     assert "unmounted" in refused.git("worktree", "list")
     assert not list((refused.path / ".git/delegit").rglob("1-1.json"))
+
+
+@pytest.mark.parametrize("way", ["revert", "revert, then reuse the name", "by hand"])
+def test_undo_passes_over_a_step_that_was_taken_back_without_it(shop, writes, way):
+    for name in "ab":
+        shop.delegit("run", f"Add {name}.txt", *writes({f"{name}.txt": f"{name}\n"}))
+    shop.commit("Drop b.txt", {"b.txt": None}) if way == "by hand" else shop.git("revert", "--no-edit", "HEAD")
+    if "reuse" in way:
+        shop.commit("Add my own", {"b.txt": "mine\n"})
+    assert shop.delegit("undo").code == 0
+    assert not (shop.path / "a.txt").exists()
+    assert "no step to undo" in shop.delegit("undo").err
+
+
+def test_a_revert_of_an_undo_brings_the_step_back_within_reach(shop, writes):
+    shop.delegit("run", "Add a.txt", *writes({"a.txt": "a\n"}))
+    shop.delegit("undo")
+    shop.git("revert", "--no-edit", "HEAD")
+    assert (shop.delegit("undo").code, (shop.path / "a.txt").exists()) == (0, False)
