@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from delegit.formats.marks import unmarked
 from delegit.formats.model import FILLER, Role, Span, Unit
 
 _NAME_LENGTH = 80
@@ -64,7 +65,7 @@ def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
 
 def label(text: str) -> str | None:
     """A text as a unit's name: on one line and short."""
-    return " ".join(text[: 4 * _NAME_LENGTH].replace(FILLER, "").split())[:_NAME_LENGTH].rstrip() or None
+    return " ".join(unmarked(text[: 4 * _NAME_LENGTH]).split())[:_NAME_LENGTH].rstrip() or None
 
 
 def add_comment(units: list[Unit], text: str, start: int, end: int) -> None:

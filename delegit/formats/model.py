@@ -10,6 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from delegit.formats.marks import MARKS
+
 Span = tuple[int, int]
 Family = Literal["code", "data", "prose"]
 
@@ -73,12 +75,21 @@ class Table:
     cells: Callable[[Unit], list[Span]]  # one span per cell, empty ones too, without enclosing quotes
 
 
+class Meaning(NamedTuple):
+    """A span that compares as other tokens than those written: YAML's `no` as `false`, a version `3.10` as itself."""
+
+    start: int
+    end: int
+    values: tuple[str, ...]
+
+
 class Parsed(NamedTuple):
     """A reader's result.
 
     `content` is the text, character for character, as the gate compares it: pure syntax (JSON's quotes and
     brackets, a table's separators, comment markers) and bookkeeping (cue numbers, cell counters) are spaces, and
-    an escape is the character it stands for, padded with FILLER. None means the text as it is.
+    an escape is the character it stands for, padded with FILLER. White space that has a meaning is one of the
+    marks in `marks.py`. None means the text as it is.
     """
 
     units: Sequence[Unit]
@@ -86,6 +97,7 @@ class Parsed(NamedTuple):
     errors: Sequence[int] = ()  # offsets at which the format's syntax is broken
     literals: Sequence[Span] = ()  # sorted spans that quote other text: string literals, code blocks
     decimal_comma: bool = False
+    meanings: Sequence[Meaning] = ()  # sorted, and not overlapping
 
 
 class Unreadable(Exception):
@@ -119,12 +131,21 @@ class Document:
     errors: Sequence[int] = ()
     literals: Sequence[Span] = ()
     decimal_comma: bool = False
+    meanings: Sequence[Meaning] = ()
     fallback: str | None = None  # why the generic reader stood in for the format's own
     extracted: bool = False  # the text is a rendition of a binary file, so it cannot be written back
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    @cached_property
+    def is_ascii(self) -> bool:
+        """Whether the content is ASCII, but for the readers' own marks."""
+        if self.content.isascii():
+            return True
+        others = len(self.content) - len(self.content.encode("ascii", "ignore"))
+        return others == sum(map(self.content.count, MARKS))
 
     @cached_property
     def unit_count(self) -> int:

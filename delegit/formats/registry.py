@@ -8,7 +8,9 @@ from typing import Any
 
 from delegit.formats import choose, limits
 from delegit.formats.catalog import GENERIC, Format, formats
+from delegit.formats.marks import with_indentation
 from delegit.formats.model import Document, Parsed, Role, Storage, Unit, Unreadable
+from delegit.formats.numbers import keep_versions
 from delegit.formats.storage import decode
 
 READER_FAULT = "a fault in the reader"  # begins the reason for a fallback that is a bug in delegit
@@ -92,7 +94,10 @@ def _parse(entry: Format, text: str, base: str | None, record: str | None) -> Pa
 def _generic(entry: Format, text: str, base: str | None) -> Parsed:
     from delegit.formats import generic
 
-    return generic.read(text, entry.family, base)
+    parsed = generic.read(text, entry.family, base)
+    if entry.name in ("yaml", "python"):
+        return parsed._replace(content=with_indentation(parsed.content or text))
+    return parsed
 
 
 def _extract(path: str, entry: Format, data: bytes) -> Document | None:
@@ -115,5 +120,7 @@ def _reader(entry: Format) -> Any:
 def _document(path: str, entry: Format, text: str, parsed: Parsed, storage: Storage) -> Document:
     root = Unit("file", Role.GROUP, 0, len(text), None, parsed.units)
     content = text if parsed.content is None else parsed.content
-    facts = parsed.errors, parsed.literals, parsed.decimal_comma
-    return Document(path, entry.name, entry.family, entry.ordered, text, content, root, storage, *facts)
+    facts = parsed.errors, parsed.literals, parsed.decimal_comma, parsed.meanings
+    document = Document(path, entry.name, entry.family, entry.ordered, text, content, root, storage, *facts)
+    keep_versions(document)
+    return document

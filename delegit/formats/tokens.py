@@ -1,14 +1,21 @@
-"""Cut content into the tokens that the gate compares, the same way for every format."""
+"""Cut content into the tokens that the gate compares, the same way for every format.
+
+Within one format, two spans have equal token values when they mean the same. Formats differ in what they can say, so
+compare values across formats after `loose`, or take their tokens from `comparable`.
+"""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
-from delegit.formats.model import FILLER, Document, Span
+from delegit.formats.marks import BOUNDARY, GAP, MARKS, SPACE, SPACING
+from delegit.formats.model import FILLER, Document, Meaning, Span
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u0e00-\u0e7f"  # scripts written without spaces
 _PLAIN_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", re.ASCII)
@@ -16,6 +23,9 @@ _GROUPED_NUMBER = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?"
 _LETTERS = b"abcdfghijklmnopqrstuvwxyzABCDFGHIJKLMNOPQRSTUVWXYZ"  # but for the e of an exponent
 _SHAPE = bytes.maketrans(_LETTERS + b"23456789", b"a" * len(_LETTERS) + b"1" * 8)
 _SPACE = re.compile(r"\s")
+_FLOAT_NOISE = r"\d+\.\d*(?:0{6}|9{6})\d{1,2}"
+_FLOAT_DIGITS = 15  # that a double keeps
+_TYPED = {"json", "jsonc", "jsonl", "yaml", "toml"}
 _BATCH = 50_000  # characters
 
 
@@ -32,7 +42,8 @@ def _pattern(number: str, ascii_only: bool) -> re.Pattern[str]:
     letter = r"\w" if ascii_only else rf"[^\W{_UNSPACED}]"
     inner = r"[\w\0]*" if ascii_only else rf"(?:{letter}|[\0\u0300-\u036f])*"
     dotted = r"\d+(?:\.\d+){2,}"
-    return re.compile(rf"{dotted}|(?:{number})(?!{letter})|\d+\.\d+|{letter}{inner}|[^\s\0]")
+    mark = rf"[{SPACING}]+|[^\s\0{BOUNDARY}]|{GAP}"
+    return re.compile(rf"{dotted}|(?:{number})(?!{letter})|\d+\.\d+|{letter}{inner}|{mark}")
 
 
 def _pattern_for(doc: Document) -> re.Pattern[str]:
@@ -41,12 +52,12 @@ def _pattern_for(doc: Document) -> re.Pattern[str]:
         number = rf"\d+,\d+|{number}"
     elif doc.family != "code":
         number = rf"(?<![:,.])[1-9]\d{{0,2}}(?:,\d{{3}})+(?:\.\d+)?(?!,?\d)|{number}"
-    return _pattern(number, doc.content.isascii())
+    return _pattern(number, doc.is_ascii)
 
 
 def _value(written: str, decimal_comma: bool) -> str:
     if not written[0].isdigit():
-        return written.replace(FILLER, "")
+        return SPACE if written == GAP else written.replace(FILLER, "")
     if "," in written:
         written = written.replace(",", "." if decimal_comma else "")
     if written.isdigit() or not _PLAIN_NUMBER.fullmatch(written):
@@ -55,18 +66,50 @@ def _value(written: str, decimal_comma: bool) -> str:
         from decimal import Decimal
 
         written = format(Decimal(written), "f")
+    if len(written) > _FLOAT_DIGITS + 2 and re.fullmatch(_FLOAT_NOISE, written[:40]):
+        written = _without_noise(written)
     return written.rstrip("0").rstrip(".") if "." in written else written
 
 
+def _without_noise(written: str) -> str:
+    """0.30000000000000004 is how a program that computes in binary writes 0.3."""
+    from decimal import Context
+
+    is_double = repr(float(written)) == written
+    return format(Context(_FLOAT_DIGITS).create_decimal(written), "f") if is_double else written
+
+
 def tokens(doc: Document, spans: Iterable[Span]) -> list[Token]:
-    """The tokens in some spans of a document, with their places."""
-    find, content, comma = _pattern_for(doc).finditer, doc.content, doc.decimal_comma
-    found = (m for start, end in spans if not content[start:end].isspace() for m in find(content, start, end))
+    """The tokens in some spans of a document, with their places. Those of one `Meaning` all have its place."""
+    found: list[Token] = []
+    for start, end in spans:
+        for meaning in _meanings(doc, start, end):
+            found += _as_written(doc, start, meaning.start)
+            found += [Token(value, meaning.start, meaning.end) for value in meaning.values]
+            start = meaning.end
+        found += _as_written(doc, start, end)
+    return found
+
+
+def _meanings(doc: Document, start: int, end: int) -> Sequence[Meaning]:
+    """Those that lie within a span."""
+    if not doc.meanings:
+        return ()
+    first = bisect_left(doc.meanings, start, key=itemgetter(0))
+    return doc.meanings[first : bisect_right(doc.meanings, end, first, key=itemgetter(1))]
+
+
+def _as_written(doc: Document, start: int, end: int) -> list[Token]:
+    if not doc.content[start:end].strip(" \n"):
+        return []
+    found, comma = _pattern_for(doc).finditer(doc.content, start, end), doc.decimal_comma
     return [Token(m[0] if m[0].isalpha() else _value(m[0], comma), *m.span()) for m in found]
 
 
 def values(doc: Document, start: int, end: int) -> list[str]:
     """The values of the tokens in a span: quicker than `tokens`."""
+    if _meanings(doc, start, end):
+        return [token.value for token in tokens(doc, [(start, end)])]
     comma = doc.decimal_comma
     found = _pattern_for(doc).findall(doc.content, start, end)
     return [t if t.isalpha() or t.isdigit() else _value(t, comma) for t in found]
@@ -74,19 +117,38 @@ def values(doc: Document, start: int, end: int) -> list[str]:
 
 def count(doc: Document, start: int, end: int) -> int:
     """How many tokens a span holds. Words of one shape, such as 2024-03-05 and 1999-07-08, are cut only once."""
+    cut = _pattern_for(doc).subn
+    meant = sum(len(m.values) - cut("", doc.content[m.start : m.end])[1] for m in _meanings(doc, start, end))
     shapes: Counter[bytes] = Counter()
     while start < end:
         stop = gap.start() if (gap := _SPACE.search(doc.content, start + _BATCH, end)) else end
         shapes.update(doc.content[start:stop].encode(errors="surrogatepass").translate(_SHAPE).split())
         start = stop
-    cut = _pattern_for(doc).subn
-    return sum(times * cut("", shape.decode(errors="surrogatepass"))[1] for shape, times in shapes.items())
+    return meant + sum(times * cut("", shape.decode(errors="surrogatepass"))[1] for shape, times in shapes.items())
 
 
 def text_values(text: str) -> list[str]:
-    """The token values of a loose text, such as an instruction."""
+    """The token values of a loose text, such as an instruction. Compare them with a document's after `loose`."""
     number = rf"{_GROUPED_NUMBER}(?!,?\d)|{_PLAIN_NUMBER.pattern}"
     return [_value(t, False) for t in _pattern(number, text.isascii()).findall(text)]
+
+
+def typed_values(text: str) -> tuple[str, ...]:
+    """The token values of a typed value in its usual spelling."""
+    return tuple(_value(t, False) for t in _pattern(_PLAIN_NUMBER.pattern, True).findall(text))
+
+
+def loose(found: Iterable[str]) -> list[str]:
+    """Token values as any format can say them: without marks for spacing, blocks and types, and 3.10 as 3.1."""
+    return [_value(value, False) for value in found if value[0] not in MARKS]
+
+
+def comparable(doc: Document, spans: Iterable[Span], other: Document) -> list[Token]:
+    """The tokens in some spans, for comparing with another document: `loose` if that cannot say the same things."""
+    found = tokens(doc, spans)
+    if doc.format == other.format or {doc.format, other.format} <= _TYPED or doc.family == other.family == "code":
+        return found
+    return [token._replace(value=value) for token in found for value in loose([token.value])]
 
 
 def is_word(value: str) -> bool:

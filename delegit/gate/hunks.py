@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from delegit.formats.model import Role, Span
-from delegit.formats.tokens import Token, is_word, tokens
+from delegit.formats.tokens import Token, comparable, is_word, tokens
 from delegit.gate.changes import Change, Kind
 from delegit.gate.match import is_flat
 from delegit.gate.nodes import Node
@@ -89,7 +89,7 @@ def _surplus(these: list[Token], those: list[Token]) -> list[Token]:
 
 
 def _compare(old: Node, was: list[Span], new: Node, now: list[Span], column: str | None = None) -> Iterator[Change]:
-    a, b = tokens(old.doc, was), tokens(new.doc, now)
+    a, b = comparable(old.doc, was, new.doc), comparable(new.doc, now, old.doc)
     old_values, new_values = [token.value for token in a], [token.value for token in b]
     if old_values == new_values:
         return

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
+from delegit.formats.marks import unmarked
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import is_word, values
 from delegit.gate.vocabulary import RUNNING_TEXT
@@ -152,7 +153,7 @@ class Node:
             cells = [cell for start, end in unit.table.cells(unit) if (cell := doc.text[start:end].strip())]
             return clip(next((cell for cell in cells[:2] if not cell.isdigit()), cells[0] if cells else ""), 32)
         source = doc.text if doc.family == "code" and unit.role is not Role.COMMENT else doc.content
-        words = source[unit.start : min(unit.end, unit.start + 400)].replace("\0", "").split()
+        words = unmarked(source[unit.start : min(unit.end, unit.start + 400)]).split()
         opening = clip(" ".join(words[:6]) + "…" * (len(words) > 6), 32)
         return f"“{opening}”" if opening else ""
 

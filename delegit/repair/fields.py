@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from delegit.formats.marks import TEXT, unmarked
 from delegit.formats.model import Role, Span
 from delegit.gate.nodes import Node
 
@@ -27,13 +28,13 @@ def fields(node: Node) -> dict[str, Span]:
 
 
 def _trimmed(content: str, start: int, end: int) -> Span:
-    value = content[start:end]
+    value = content[start:end].replace(TEXT, " ")
     start += len(value) - len(value.lstrip())
     return start, start + len(value.strip())
 
 
 def values(node: Node) -> dict[str, str]:
-    return {name: node.doc.content[start:end].replace("\0", "") for name, (start, end) in fields(node).items()}
+    return {name: unmarked(node.doc.content[start:end]) for name, (start, end) in fields(node).items()}
 
 
 def traits(node: Node) -> dict[object, str]:

@@ -30,6 +30,7 @@ class Language(NamedTuple):
     comments: str = "comment"
     docstrings: bool = False
     strings: str = "string_literal"
+    dedents: bool = False  # a string of several lines loses the indentation that they share
     marks: str = ""  # a pattern found in every comment, string and nested definition; nodes without it are skipped
 
 
@@ -216,6 +217,7 @@ LANGUAGES: tuple[Language, ...] = (
         bodies="class_body interface_body enum_body enum_body_declarations annotation_type_body",
         comments="line_comment block_comment",
         strings="string_literal character_literal",
+        dedents=True,
         marks=_BRACES,
     ),
     _C,
@@ -275,6 +277,7 @@ LANGUAGES: tuple[Language, ...] = (
         calls="call",
         callees={"test": "it xit specify test", "suite": "describe context", "import": "require require_relative"},
         strings="string heredoc_body regex subshell",
+        dedents=True,
     ),
     Language(
         "php",
@@ -352,6 +355,7 @@ LANGUAGES: tuple[Language, ...] = (
         bodies="class_body enum_class_body protocol_body",
         comments="comment multiline_comment",
         strings="line_string_literal multi_line_string_literal raw_string_literal regex_literal",
+        dedents=True,
     ),
     Language(
         "shell",
@@ -376,6 +380,7 @@ LANGUAGES: tuple[Language, ...] = (
         bodies="body",
         maps="object",
         strings="string_lit quoted_template heredoc_template",
+        dedents=True,
     ),
     Language(
         "make",

@@ -1,10 +1,11 @@
-"""Blank comment markers and string delimiters, and decode escapes, keeping every offset."""
+"""Blank comment markers, give strings one kind of quote, and decode escapes, keeping every offset."""
 
 from __future__ import annotations
 
 import re
 
-from delegit.formats.model import FILLER
+from delegit.formats.marks import spaced
+from delegit.formats.model import FILLER, Span
 
 _LINE_MARKER = re.compile(r"//[/!]*|#+!?|--+|<!--")
 _BLOCK_MARKERS = re.compile(r"\A/\*+[!/]?|(?<!\*)\*+/\Z|^[ \t]*\*+(?!\*|/\Z)|^=begin|^=end", re.MULTILINE)
@@ -21,6 +22,7 @@ class Mask:
     def __init__(self, text: str) -> None:
         self._text = text
         self._edits: list[tuple[int, str]] = []
+        self._verbatim: list[tuple[int, int, bool]] = []
 
     def content(self) -> str:
         parts: list[str] = []
@@ -29,7 +31,20 @@ class Mask:
             if start >= at:
                 parts += self._text[at:start], replacement
                 at = start + len(replacement)
-        return "".join(parts) + self._text[at:]
+        decoded, parts, at = "".join(parts) + self._text[at:], [], 0
+        for start, end, dedents in sorted(self._verbatim):
+            if start >= at:
+                parts += decoded[at:start], spaced(_dedented(decoded[start:end]) if dedents else decoded[start:end])
+                at = end
+        return "".join(parts) + decoded[at:]
+
+    def mark(self, at: int, mark: str) -> None:
+        self._edits.append((at, mark))
+
+    def verbatim(self, start: int, end: int, *, dedents: bool = False) -> None:
+        """White space counts in a span. Where it `dedents`, the indentation that its lines share does not."""
+        if end > start:
+            self._verbatim.append((start, end, dedents))
 
     def blank(self, start: int, end: int) -> None:
         self._edits.append((start, " " * (end - start)))
@@ -41,13 +56,15 @@ class Mask:
             for marker in _BLOCK_MARKERS.finditer(self._text[start:end]):
                 self.blank(start + marker.start(), start + marker.end())
 
-    def string(self, start: int, end: int) -> None:
-        """Blank the quotes. A prefix such as Python's `f` changes the meaning, so it stays."""
+    def string(self, start: int, end: int, quote: str = '"') -> Span:
+        """Put `quote` for the quotes, and give what they enclose. A prefix such as Python's `f` has a meaning."""
         if opening := _OPENING.match(self._text, start, end):
             closing = opening[2] + opening[1]
             if self._text.endswith(closing, opening.end(), end):
-                self.blank(opening.start(1), opening.end())
-                self.blank(end - len(closing), end)
+                self._edits.append((opening.start(1), quote.ljust(len(closing), FILLER)))
+                self._edits.append((end - len(closing), quote.rjust(len(closing), FILLER)))
+                return opening.end(), end - len(closing)
+        return start, end
 
     def escape(self, start: int, end: int) -> None:
         if end - start == 2 and (simple := _SIMPLE.get(self._text[start + 1])):
@@ -58,6 +75,11 @@ class Mask:
     def _put(self, start: int, end: int, meant: str) -> None:
         if meant:
             self._edits.append((start, meant.ljust(end - start, FILLER)))
+
+
+def _dedented(lines: str) -> str:
+    shared = min(map(len, re.findall(r"\n([ \t]*+)(?!\n)", lines)), default=0)
+    return re.sub(rf"(?<=\n)[ \t]{{1,{shared}}}", lambda found: FILLER * len(found[0]), lines) if shared else lines
 
 
 def _decoded(hex_codes: list[str]) -> str:

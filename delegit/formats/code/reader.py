@@ -9,6 +9,7 @@ from importlib import import_module
 
 from tree_sitter import Node
 
+from delegit.formats.code.blocks import block_marks, word_gaps
 from delegit.formats.code.brackets import unbalanced
 from delegit.formats.code.masking import Mask
 from delegit.formats.code.nesting import CLASS_KINDS, MAX_DEPTH, nest, too_deep
@@ -19,6 +20,9 @@ from delegit.formats.model import Parsed, Role, Span, Unit
 _GROUP_KINDS = CLASS_KINDS | {"module", "namespace", "suite", "block", "rule"}
 _ROLES = {"import": Role.IMPORT, "key": Role.FIELD}
 _ESCAPES = ("escape_sequence", "str_escaped_char")
+_INTERPOLATIONS = ("interpolation", "substitution", "expansion", "variable_name", "interpolated_expression")
+_CHARACTERS = ("char_literal", "character_literal", "rune_literal")
+_MARKUP = ("jsx_text", "text")  # a browser collapses its white space
 _VALUE_WRAPPERS = 3  # as in `Object.freeze({...}) as Config`
 
 
@@ -40,10 +44,14 @@ class _Reader:
         self.mask = Mask(text)
         self.units: list[Unit] = []
         self.literals: list[Span] = []
+        self.docstrings: set[int] = set()  # by their starts
         self.seen: set[int] = set()  # nodes that have a unit already
 
     def read(self, root: Node) -> Parsed:
         self._members(root, 0)
+        if self.syntax.language.name == "python":
+            for at, mark in block_marks(root, self.text):
+                self.mask.mark(at, mark)
         self._scan(root)
         errors = self._errors(root)
         return Parsed(nest(self.text, self.units), self.mask.content(), errors, self.literals)
@@ -150,7 +158,7 @@ class _Reader:
         if self.syntax.language.docstrings:
             first = next((child for child in body.named_children if not child.is_extra), None)
             if first and first.type == "expression_statement" and [c.type for c in first.children] == ["string"]:
-                self._add("docstring", Role.COMMENT, first)
+                self.docstrings.add(self._add("docstring", Role.COMMENT, first).start)
                 return first
         return None
 
@@ -170,7 +178,11 @@ class _Reader:
                 self._comment(node)
                 continue
             if node_type in strings:
-                self._string(start, end)
+                self._string(node, start, end)
+            elif node_type == "command" and syntax.language.name == "shell":
+                for at, gap in word_gaps(node, text):
+                    self.mask.mark(at, gap)
+                self._declaration(node, 0, member=False)
             elif node_type in _ESCAPES:
                 self.mask.escape(start, end)
             elif next_mark >= end:
@@ -187,8 +199,16 @@ class _Reader:
             self.units.append(Unit("comment", Role.COMMENT, start, end))
             self.mask.comment(start, end)
 
-    def _string(self, start: int, end: int) -> None:
-        self.mask.string(start, end)
+    def _string(self, node: Node, start: int, end: int) -> None:
+        """Quotes differ only where that changes the meaning: around a character, or around code to be filled in."""
+        if start in self.docstrings:
+            self.mask.string(start, end, " ")
+        elif node.type not in _MARKUP:
+            code = [span(child) for child in node.named_children if child.type.endswith(_INTERPOLATIONS)]
+            first, last = self.mask.string(start, end, "`" if code else "'" if node.type in _CHARACTERS else '"')
+            edges = [first, *(edge for part in code for edge in part), last]
+            for piece in zip(edges[::2], edges[1::2], strict=True):
+                self.mask.verbatim(*piece, dedents=self.syntax.language.dedents)
         if start < end and (not self.literals or self.literals[-1][1] <= start):
             self.literals.append((start, end))
 

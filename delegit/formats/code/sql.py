@@ -71,7 +71,9 @@ def _read(text: str, string: str) -> Parsed:
             mask.comment(start, end)
         elif kind == "string":
             literals.append((start, end))
-            mask.string(start, end)
+            inner = mask.string(start, end, "'")
+            if text[start] == "'":  # dollar quotes hold a function's code
+                mask.verbatim(*inner)
         elif kind == "unclosed":
             errors.append(start)
         elif kind != "name":

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from io import StringIO
 
 from delegit.formats.cutting import Content, add_comment
-from delegit.formats.data.tree import element_unit, key_unit, name_records, unescape
+from delegit.formats.data.tree import element_unit, key_unit, name_records, string_content, unescape
 from delegit.formats.limits import check_depth, check_units, note_error
-from delegit.formats.model import FILLER, Parsed, Role, Unit, Unreadable
+from delegit.formats.marks import LAST_BREAK
+from delegit.formats.model import FILLER, Meaning, Parsed, Role, Unit, Unreadable
+from delegit.formats.numbers import as_spelt
 
 _TOKEN = r"""(?x)\s*+(?:
     ( "[^"\\\n]*+(?>(?:\\[\s\S][^"\\\n]*+)*)"
@@ -55,11 +57,22 @@ def read_notebook(text: str, base: str | None = None) -> Parsed:
     for cell in (cell for key in lists if key.name == "cells" for cell in key.children if cell.kind == "record"):
         cell.kind, cell.name = "cell", None
         for holder in [cell, *(out for key in cell.children if key.name == "outputs" for out in key.children)]:
-            for key in holder.children:
-                if key.name in _COUNTERS:
-                    content.blank(key.start, key.end)
-            holder.children = [key for key in holder.children if key.name not in _COUNTERS]
-    return parsed._replace(content=content.build())
+            holder.children = _without(holder.children, _COUNTERS, content)
+        for line in (unit for unit in cell.walk() if unit.kind == "item" and content.text[unit.start] == LAST_BREAK):
+            content.blank(line.start, line.start + 1)  # every line but the last has one
+    for info in (key for top in parsed.units if top.name == "metadata" for key in top.children):
+        if info.name == "language_info":
+            info.children = _without(info.children, ("version",), content)
+    units, shown = _without(parsed.units, ("nbformat_minor",), content), content.build()
+    return parsed._replace(units=units, content=shown, meanings=[m for m in parsed.meanings if shown[m.start] != " "])
+
+
+def _without(keys: Sequence[Unit], names: Sequence[str], content: Content) -> list[Unit]:
+    """Drop the keys that Jupyter rewrites whenever it saves."""
+    for key in keys:
+        if key.name in names:
+            content.blank(key.start, key.end)
+    return [key for key in keys if key.name not in names]
 
 
 @dataclass(slots=True)
@@ -80,6 +93,7 @@ class _Scanner:
         self.stack = [_Open("", 0)]
         self.errors: list[int] = []
         self.extensions: list[int] = []  # offsets of what JSON5 allows and JSON does not
+        self.meanings: list[Meaning] = []
         self.count = 0
 
     def run(self) -> Parsed:
@@ -94,7 +108,12 @@ class _Scanner:
             start, end = match.span(group)
             token, shown = match[group], " "
             if kind <= _KEY:
-                shown = f" {unescape(token[1:-1])} " if token[0] in "\"'" else token
+                shown = token
+                if token[0] in "\"'":
+                    inner = unescape(token[1:-1])
+                    shown = f" {inner} " if kind == _KEY else f"{string_content(inner)} "
+                    if "." in inner and "0" in inner:
+                        self.meanings += as_spelt(shown, start)
                 if token[0] != '"' and (kind == _KEY or not is_literal(token)):
                     self._not_json(token, start, kind == _KEY)
                 if kind == _KEY:
@@ -112,6 +131,7 @@ class _Scanner:
             elif kind == _CLOSE:
                 if top.bracket + token not in ("{}", "[]") or top.key:
                     self._error(start)
+                shown = " " if top.after_value or top.comma is not None else token  # all there is of an empty one
                 self._close(end)
             elif kind == _COMMENT:
                 shown = self._comment(top, token, start)
@@ -133,7 +153,7 @@ class _Scanner:
             at = units.index(values[0])
             units[at : at + 1] = values[0].children
         name_records(units, content)
-        return Parsed(units, content, sorted(self.errors))
+        return Parsed(units, content, sorted(self.errors), meanings=self.meanings)
 
     def _error(self, offset: int) -> None:
         """One error a line: what follows it there is most often its echo."""

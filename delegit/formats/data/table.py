@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from delegit.formats.cutting import add_comment, trim
 from delegit.formats.limits import MAX_LINE, SAMPLE
+from delegit.formats.marks import spaced_cells, unmarked
 from delegit.formats.model import FILLER, Parsed, Role, Span, Table, Unit
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
@@ -110,7 +111,7 @@ def _separator(text: str, base: str | None) -> str:
 def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
     """The content; the text with line ends only between rows; and the offsets of quotes left open."""
     if '"' not in text:
-        return text.replace(separator, " "), text, []
+        return _typed(text, separator).replace(separator, " "), text, []
     parts = text.split('"')
     outside = FILLER.join(parts[::2])
     if not _encloses_cells(outside, separator) or len(parts) % 2 == 0:
@@ -124,9 +125,19 @@ def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
     if outside.count("\n") != text.count("\n"):
         parts[1::2] = [cell.replace("\n", " ") for cell in inside]
         shape = '"'.join(parts)
-    parts[::2] = outside.replace(separator, " ").split(FILLER)
+    parts[::2] = _typed(outside, separator).replace(separator, " ").split(FILLER)
+    inside = _typed(FILLER.join(inside), None).split(FILLER) if inside else []
     parts[1::2] = [cell.replace('""', '"' + FILLER) for cell in inside] if '""' in text else inside
     return " ".join(parts), shape, errors
+
+
+def _typed(cells: str, separator: str | None) -> str:
+    """Some cells with their inner white space marked, and booleans in lower case. FILLER parts quoted cells."""
+    edges = rf"\0\n{separator}" if separator else r"\0"
+    for word in "TRUE", "True", "FALSE", "False":
+        if word in cells:
+            cells = re.sub(rf"{word}(?<![^{edges}]{word})(?![^{edges}])", word.lower(), cells)
+    return spaced_cells(cells, edges)
 
 
 def _encloses_cells(outside: str, separator: str) -> bool:
@@ -152,7 +163,7 @@ def _cells(text: str, separator: str, row: Unit) -> list[Span]:
 
 
 def _values(content: str, table: Table, row: Unit) -> list[str]:
-    return [content[start:end].replace(FILLER, "").strip() for start, end in table.cells(row)]
+    return [unmarked(content[start:end]).strip() for start, end in table.cells(row)]
 
 
 def _count_titles(rows: list[list[str]]) -> int:

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
+from tree_sitter import Node
+
 from delegit.formats.code.parsing import span
+from delegit.formats.data.tree import unescape
 from delegit.formats.data.walker import Walker
 from delegit.formats.limits import check_depth
-from delegit.formats.model import Parsed, Role, Unit
+from delegit.formats.model import FILLER, Parsed, Role, Unit
 
 
 def read(text: str) -> Parsed:
@@ -41,4 +46,18 @@ class _Toml(Walker):
     pairs = ("pair",)
     objects = ("inline_table",)
     arrays = ("array",)
-    strings = ("string", "quoted_key")
+    scalars = ("string", "quoted_key", "integer", "float", "offset_date_time", "local_date_time")
+
+    def scalar(self, node: Node, is_key: bool) -> int:
+        start, end = span(node)
+        written = self.text[start:end]
+        if written[0] not in "\"'":
+            self.typed(start, end)
+            return end
+        value = written[1:-1]
+        if written[:3] in ('"""', "'''"):
+            value = written[3:-3].removeprefix("\n").rjust(len(written) - 4, FILLER)
+        if written[0] == '"':
+            value = unescape(re.sub(r"(\\[ \t]*\n\s*)|\\.", lambda m: FILLER * len(m[1]) if m[1] else m[0], value))
+        self.string(start, end, value, is_key or node.type == "quoted_key")
+        return end

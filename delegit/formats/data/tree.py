@@ -6,9 +6,12 @@ import re
 from collections.abc import Sequence
 
 from delegit.formats.cutting import label
+from delegit.formats.marks import LAST_BREAK, TEXT, spaced
 from delegit.formats.model import FILLER, Role, Unit
 
 _NAMING_KEYS = ("name", "title", "id", "key", "label", "slug", "uid", "uuid", "path", "url")
+_TYPED_WORDS = frozenset(("", "~", "true", "false", "null", "yes", "no", "on", "off"))
+_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][\d_]*+)(?:\.\d*+)?(?:[eE][-+]?\d++)?|\.\d++|0[xob][\da-fA-F_]++)")
 _ESCAPE = (
     r"(?s)\\(?:u([dD][89abAB][\da-fA-F]{2})\\u([dD][c-fC-F][\da-fA-F]{2})"
     r"|(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|x[\da-fA-F]{2})|.)"
@@ -46,6 +49,19 @@ def _name(keys: Sequence[Unit], content: str) -> str | None:
     return label((label(content[key.start : key.end]) or "").removeprefix(key.name or ""))
 
 
+def string_content(value: str) -> str:
+    """The content of a decoded string and of the quote or indicator before it, which is one character.
+
+    That character marks a string which would otherwise read as a number, a boolean or nothing. It also stands for a
+    last line break, since a block scalar's lies outside its unit.
+    """
+    bare = value.rstrip(FILLER)
+    if bare.endswith("\n"):
+        return LAST_BREAK + spaced(bare[:-1]).ljust(len(value))
+    is_typed = (len(bare) < 6 and bare.lower() in _TYPED_WORDS and bare not in ("NO", "ON")) or _NUMBER.fullmatch(bare)
+    return (TEXT if is_typed else " ") + spaced(value)
+
+
 def unescape(written: str) -> str:
     """Decode backslash escapes, keeping the length."""
     return re.sub(_ESCAPE, _decoded, written) if "\\" in written else written
@@ -58,5 +74,5 @@ def _decoded(match: re.Match[str]) -> str:
         code = int(match[3][1:], 16)
         char = "\ufffd" if code == 0 or 0xD800 <= code <= 0xDFFF else chr(code)
     else:
-        char = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "b": "\b"}.get(match[0][1], match[0][1])
+        char = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "b": "\b", "_": "\xa0"}.get(match[0][1], match[0][1])
     return char.ljust(len(match[0]), FILLER)

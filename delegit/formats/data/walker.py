@@ -9,9 +9,12 @@ from tree_sitter import Node
 
 from delegit.formats.code.parsing import error_offsets, parse, span
 from delegit.formats.cutting import Content, place_comments, trim
-from delegit.formats.data.tree import element_unit, key_unit, name_records, unescape
+from delegit.formats.data.scalars import usual_spelling
+from delegit.formats.data.tree import element_unit, key_unit, name_records, string_content, unescape
 from delegit.formats.limits import check_depth
-from delegit.formats.model import FILLER, Parsed, Span, Unit, Unreadable
+from delegit.formats.model import FILLER, Meaning, Parsed, Span, Unit, Unreadable
+from delegit.formats.numbers import as_spelt
+from delegit.formats.tokens import typed_values
 
 
 class Value(NamedTuple):
@@ -29,12 +32,13 @@ class Walker:
     pairs: tuple[str, ...] = ()
     objects: tuple[str, ...] = ()
     arrays: tuple[str, ...] = ()
-    strings: tuple[str, ...] = ()
+    scalars: tuple[str, ...] = ()
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.content = Content(text)
         self.comments: list[Span] = []
+        self.meanings: list[Meaning] = []
 
     def tree(self) -> Node:
         root = parse(self.grammar, self.text)
@@ -45,25 +49,28 @@ class Walker:
     def finish(self, units: Sequence[Unit]) -> Parsed:
         content = self.content.build()
         name_records(units, content)
-        return Parsed(place_comments(units, sorted(self.comments), self.text), content)
+        return Parsed(place_comments(units, sorted(self.comments), self.text), content, meanings=sorted(self.meanings))
 
-    def visit(self, node: Node, depth: int = 0) -> Value:
+    def visit(self, node: Node, depth: int = 0, *, is_key: bool = False) -> Value:
         kind, (start, end) = node.type, span(node)
         if kind == "comment":
             self.comments.append(trim(self.text, start, end))
             self.content.blank(start, end - len(self.text[start:end].lstrip("#")))
             return Value()
-        if kind in self.strings:
-            return Value((), self.string(node))
+        if kind in self.scalars:
+            return Value((), self.scalar(node, is_key))
         if not node.child_count:
-            if not node.is_named:
+            if not node.is_named and not self._closes_empty(node):
                 self.content.blank(start, end)
             return Value((), end)
         check_depth(depth)
         children = node.children
         depth += kind in self.objects or kind in self.arrays or kind == children[0].type  # as a dotted key does
-        values = [self.visit(child, depth) for child in children]
+        key = children[0] if kind in self.pairs else None
+        values = [self.visit(child, depth, is_key=is_key or child is key) for child in children]
         end = max(value.end for value in values)
+        if key is not None and self.text[end - 1] == ":" and children[-1].type == ":":
+            self.meanings.append(Meaning(end - 1, end, ("null",)))
         if kind in self.arrays:
             elements = [
                 (span(child)[0], v) for child, v in zip(children, values, strict=True) if child.is_named and v.end
@@ -80,15 +87,28 @@ class Walker:
             return unescape(written[1:-1]).replace(FILLER, "") if written[0] == '"' else written[1:-1]
         return written
 
-    def string(self, node: Node) -> int:
-        """Blank a string's quotes, decode its escapes, and give its end."""
-        start, end = span(node)
+    def _closes_empty(self, node: Node) -> bool:
+        """The bracket is all there is of an empty array or object."""
+        if node.type not in ("]", "}"):
+            return False
+        before = node.prev_sibling
+        while before is not None and before.type == "comment":
+            before = before.prev_sibling
+        return before is not None and before.type in ("[", "{")
+
+    def scalar(self, node: Node, is_key: bool) -> int:
+        """Put a scalar's value in the content, and give its end."""
+        raise NotImplementedError
+
+    def string(self, start: int, end: int, value: str, is_key: bool) -> None:
+        """`value` is decoded, and starts one character into the span."""
+        shown = (f" {value}" if is_key else string_content(value)).ljust(end - start)
+        self.content.put(start, end, shown)
+        self.meanings += as_spelt(shown, start)
+
+    def typed(self, start: int, end: int) -> bool:
+        """Whether a span is a number, a boolean, a null or a time. If so, it compares by its value."""
         written = self.text[start:end]
-        width = 3 if self.grammar == "toml" and written[:3] in ('"""', "'''") else 1
-        inner = written[width:-width]
-        if written[0] == '"':
-            inner = unescape(inner)
-        elif self.grammar == "yaml":
-            inner = inner.replace("''", "'" + FILLER)
-        self.content.put(start, end, " " * width + inner + " " * width)
-        return end
+        if (usual := usual_spelling(written)) not in (None, written):
+            self.meanings.append(Meaning(start, end, typed_values(usual or "")))
+        return usual is not None

@@ -23,6 +23,7 @@ _REFERENCE = re.compile(r"&(?:#(\d{1,7});|#x([\da-fA-F]{1,6});|([\w:.-]++);)?")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 _NAMING_ATTRIBUTES = ("name", "id", "xml:id", "android:name", "android:id", "key", "include", "tag", "number", "code")
 _NAMING_CHILDREN = ("name", "title", "id", "artifactid", "loc")
+_DEFAULTS = {"xml", "version", "1.0", "encoding", "utf-8", "standalone", "no"}  # said by a file with no declaration
 _MANY = 4
 
 
@@ -87,7 +88,10 @@ class _Scanner:
         if kind == "cdata":
             return f"         {written[9:-3]}".ljust(len(written))
         self.stack[-1].children.append(Unit("declaration", Role.HEADER, start, end))
-        return re.sub("""[<>?!="']""", " ", written)
+        shown = re.sub("""[<>?!="']""", " ", written)
+        if not shown.startswith("  xml "):
+            return shown
+        return " " * len(shown) if set(shown.lower().split()) <= _DEFAULTS else shown.encode().lower().decode()
 
     def _open(self, match: re.Match[str]) -> str:
         element = _Open(match["tag"], *match.span())

@@ -8,9 +8,12 @@ from tree_sitter import Node
 
 from delegit.formats.code.parsing import span
 from delegit.formats.cutting import trim
-from delegit.formats.data.tree import element_unit
-from delegit.formats.data.walker import Walker
-from delegit.formats.model import Parsed, Unreadable
+from delegit.formats.data.scalars import block_value, folded
+from delegit.formats.data.tree import element_unit, string_content, unescape
+from delegit.formats.data.walker import Value, Walker
+from delegit.formats.marks import spaced
+from delegit.formats.model import FILLER, Parsed, Unreadable
+from delegit.formats.numbers import as_spelt
 
 _MAX_LINES = 32_767  # the grammar counts lines in 16 bits
 _TEMPLATE = r"\{%|(?<!\$)\{\{|<%"
@@ -38,12 +41,35 @@ class _Yaml(Walker):
     pairs = ("block_mapping_pair", "flow_pair")
     objects = ("block_mapping", "flow_mapping")
     arrays = ("block_sequence", "flow_sequence")
-    strings = ("double_quote_scalar", "single_quote_scalar", "block_scalar", "alias", "anchor")
+    scalars = ("plain_scalar", "double_quote_scalar", "single_quote_scalar", "block_scalar")
 
-    def string(self, node: Node) -> int:
-        start, end = span(node)
-        if self.text[start] in "\"'":
-            return super().string(node)
-        if indicator := re.compile(r"[|>][-+\d]{0,2}").match(self.text, start, end):
-            self.content.blank(*indicator.span())
-        return trim(self.text, start, end)[1]
+    def visit(self, node: Node, depth: int = 0, *, is_key: bool = False) -> Value:
+        if node.type in ("alias", "anchor"):
+            return Value((), span(node)[1])
+        return super().visit(node, depth, is_key=is_key)
+
+    def scalar(self, node: Node, is_key: bool) -> int:
+        start, end = trim(self.text, *span(node))
+        written = self.text[start:end]
+        if node.type == "block_scalar":
+            self._block(start, end)
+        elif node.type == "double_quote_scalar":
+            self.string(start, end, unescape(folded(written[1:-1], escapes=True)), is_key)
+        elif node.type == "single_quote_scalar":
+            self.string(start, end, folded(written[1:-1]).replace("''", "'" + FILLER), is_key)
+        elif not is_key and not self.typed(start, end):
+            self.content.put(start, end, shown := spaced(folded(written)))
+            self.meanings += as_spelt(shown, start)
+        return end
+
+    def _block(self, start: int, end: int) -> None:
+        header, _, body = self.text[start:end].partition("\n")
+        indicator = header.split()[0]
+        if "#" in header:
+            self.comments.append(trim(self.text, start + header.index("#"), start + len(header)))
+        value = block_value(body, folds=indicator[0] == ">")
+        last_break = "\n" if body and "-" not in indicator else ""
+        shown = string_content(value + last_break)
+        remark = header[len(indicator) :].replace("#", " ", 1)
+        self.content.put(start, end, f"{shown[0].ljust(len(indicator))}{remark} {shown[1:]}")
+        self.meanings += as_spelt(shown, start + len(header))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from delegit.formats.cutting import Content, Line
 from delegit.formats.limits import check_depth
+from delegit.formats.marks import BOUNDARY, indentation_marks
 from delegit.formats.model import Parsed, Role, Span, Unit
 from delegit.formats.prose.outline import Outline
 
@@ -26,6 +27,7 @@ class BlockReader:
         self.errors: list[int] = []
         self.literals: list[Span] = []
         self.depth = 0
+        self.lists = 0  # how many are open
         self.match_bullet = re.compile(self.bullet).match
 
     def rules(self) -> Sequence[Rule]:
@@ -66,14 +68,21 @@ class BlockReader:
     def code(self, lines: Lines, outline: Outline) -> None:
         unit = spanning("code block", Role.RECORD, lines)
         self.literals.append((unit.start, unit.end))
+        filled = [line for line in lines if not line.blank]
+        for line, mark in zip(filled, indentation_marks(line.indent for line in filled), strict=True):
+            if mark and self.text[line.first - 1].isspace():
+                self.content.put(line.first - 1, line.first, mark)
         outline.add(unit)
 
     def list_(self, lines: Lines, at: int, outline: Outline) -> int | None:
         items: list[Unit] = []
         while at < len(lines) and (bullet := self.match_bullet(lines[at].text)):
             end = self._item_end(lines, at)
-            self.content.blank(lines[at].first, lines[at].start + bullet.end())
+            first, width = lines[at].first, lines[at].start + bullet.end() - lines[at].first
+            self.content.put(first, first + width, (BOUNDARY * self.lists).ljust(width))
+            self.lists += 1
             inner = self.blocks([lines[at].after(bullet.end()), *dedent(lines[at + 1 : end], bullet.end())])
+            self.lists -= 1
             item = spanning("item", Role.RECORD, lines[at:end])
             item.children = inner[1:] if inner and inner[0].kind == "paragraph" else inner
             items.append(item)

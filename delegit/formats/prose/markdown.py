@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from delegit.formats.cutting import lines_of, trim
+from delegit.formats.cutting import Content, lines_of, trim
 from delegit.formats.model import Parsed, Role, Span, Table, Unit
 from delegit.formats.prose.blocks import BlockReader, Lines, Rule, dedent, indented_end, spanning
 from delegit.formats.prose.outline import Outline
@@ -18,11 +18,21 @@ _BREAK = re.compile(r" {0,3}([-*_])(?>(?:[ \t]*+\1){2,})[ \t]*$")
 _QUOTE = re.compile(r" {0,3}> ?")
 _DEFINITION = re.compile(r" {0,3}\[([^\]]+)\]:(?:\s|$|<|http)")
 _INTERRUPTION = re.compile(r" {0,3}(?:>|<!--|(?:[-*+]|1[.)])[ \t]+\S)")
+_IDLE_ESCAPE = r"`[^`\n]*+`|\$[^$\n]*+\$|(?<=[^\W_])(\\_)(?=[^\W_])"  # inside a word, _ starts no emphasis
 _TABLE_RULE = re.compile(r"(?=.*\|)[ \t|:]*+-[ \t|:-]*+$")
 
 
 def read(text: str) -> Parsed:
-    return _Markdown(text).parse(lines_of(text))
+    parsed = _Markdown(text).parse(lines_of(text))
+    if "\\_" not in text:
+        return parsed
+    content, at = Content(parsed.content or text), 0
+    for start, end in (*parsed.literals, (len(text), len(text))):
+        for found in re.compile(_IDLE_ESCAPE).finditer(text, at, start):
+            if found[1]:
+                content.put(*found.span(), "_")
+        at = end
+    return parsed._replace(content=content.build())
 
 
 class _Markdown(BlockReader):

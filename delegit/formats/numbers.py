@@ -1,0 +1,78 @@
+"""Tell the numbers whose last zeros count. An amount of 3.10 is 3.1, and version or section 3.10 is not."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from delegit.formats.model import Document, Meaning, Span
+
+_DECIMAL = r"(?<![\w.$€£¥])(?<!\d,)(?<!\d[eE][-+])\d++\.{}(?<=0)(?!\.\d|(?=\w)[\0-\xff])"
+_ENDS_IN_ZERO = re.compile(_DECIMAL.format(r"\d++"))
+_LIKE_A_VERSION = re.compile(_DECIMAL.format(r"[1-9]\d++"))
+_VERSION_WORD = (
+    r"(?i:version|release|revision|python|section|clause|(?<![a-z])(?:ver|rev|py|ruby|node|go|php|perl|java|sdk))"
+    r"s?(?![a-zA-Z])"
+)
+_REACH = 200  # characters from such a word to the end of its list of numbers
+_KEYED = ("json", "jsonc", "jsonl", "notebook", "yaml", "toml", "xml", "generic")
+_UNTYPED = ("ini", "xlsx", "shell", "make", "dockerfile")  # in a workbook's rendition, only text has such zeros
+_ONE_NUMBER_TYPE = ("javascript", "typescript", "tsx", "css", "hcl")
+
+
+def as_spelt(text: str, offset: int) -> list[Meaning]:
+    """The decimals that end in zero in a string, which starts at an offset."""
+    return [Meaning(offset + m.start(), offset + m.end(), (m[0],)) for m in _ENDS_IN_ZERO.finditer(text)]
+
+
+def keep_versions(doc: Document) -> None:
+    """Add to a document's meanings the numbers that are text, by its format or by the name that they stand under."""
+    if not re.search(r"\.\d*0(?!\d)", doc.content):
+        return
+    found = {meaning.start: meaning for meaning in _textual(doc)}
+    end = 0
+    merged = []
+    for meaning in sorted((found | {meaning.start: meaning for meaning in doc.meanings}).values()):
+        if meaning.start >= end:
+            merged.append(meaning)
+            end = meaning.end
+    doc.meanings = merged
+
+
+def _textual(doc: Document) -> Iterator[Meaning]:
+    if doc.format == "csv":
+        yield from _within(doc, _LIKE_A_VERSION, _cells(doc, of_versions=True))
+    elif doc.family == "prose":
+        amounts = {start for start, end in _cells(doc, of_versions=False) if doc.content[start:end].count(" ") == 0}
+        yield from (m for m in _within(doc, _LIKE_A_VERSION, [(0, len(doc.text))]) if m.start not in amounts)
+    elif doc.format in _UNTYPED:
+        yield from _within(doc, _LIKE_A_VERSION, [(0, len(doc.text))])
+    elif doc.family == "code" or doc.format in _KEYED:
+        named = re.finditer(rf"{_VERSION_WORD}[^a-zA-Z]{{1,{_REACH}}}", doc.content)
+        yield from _within(doc, _LIKE_A_VERSION, (found.span() for found in named))
+        if doc.family == "code":
+            yield from _whole_floats(doc)
+            yield from _within(doc, _ENDS_IN_ZERO, doc.literals)
+
+
+def _within(doc: Document, pattern: re.Pattern[str], spans: Iterable[Span]) -> Iterator[Meaning]:
+    return (Meaning(*found.span(), (found[0],)) for span in spans for found in pattern.finditer(doc.content, *span))
+
+
+def _whole_floats(doc: Document) -> Iterator[Meaning]:
+    """In most languages 1.0 has another type than 1."""
+    if doc.format not in _ONE_NUMBER_TYPE:
+        for found in re.finditer(_DECIMAL.format(r"0++(?!\d)"), doc.content):
+            yield Meaning(*found.span(), (found[0].rstrip("0") + "0",))
+
+
+def _cells(doc: Document, *, of_versions: bool) -> Iterator[Span]:
+    """The cells in the columns that are named for versions, or those in all others."""
+    chosen: dict[object, set[int]] = {}
+    for unit in doc.root.walk():
+        if table := unit.table:
+            if table not in chosen:
+                chosen[table] = {i for i, name in enumerate(table.columns) if re.search(_VERSION_WORD, name)}
+            if of_versions and not chosen[table]:
+                return
+            yield from (span for i, span in enumerate(table.cells(unit)) if (i in chosen[table]) == of_versions)
