@@ -21,13 +21,13 @@ TABLE = "id,item,price\n" + "".join(
 )
 MINE = {"notes.txt": "unstaged\n", "staged.txt": "staged\n", "untracked.txt": "untracked\n", ".env": "ignored\n"}
 
-# The first attempt at step 2 fails its check, and step 4 drops a row that repair puts back.
+# The first attempt at step 2 fails its check, and step 4 writes no files and drops a row that repair puts back.
 DELEGATE = """
 n=$(sed -n '1s/[^0-9]//gp' "$DELEGIT_PROMPT_FILE")
 echo "90$n,Batch $n,1.00" >>table.csv
 mkdir -p "batches/$n" && for k in 1 2 3 4 5 6 7 8; do echo "Batch $n, part $k" >"batches/$n/$k.txt"; done
 if [ $n = 2 ] && ! grep -q refused "$DELEGIT_PROMPT_FILE"; then touch broken; fi
-if [ $n = 4 ]; then grep -v '^107,' table.csv >t; mv t table.csv; fi
+if [ $n = 4 ]; then grep -v '^107,' table.csv >t; mv t table.csv; rm -r batches/4; fi
 """
 WAYS = {
     "kill -9 of delegit": lambda pid: os.kill(pid, signal.SIGKILL),

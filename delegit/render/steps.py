@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from delegit.delegates.keys import redact
-from delegit.gate import Report
-from delegit.render.json import report_fields
-from delegit.render.terminal import MOST_FINDINGS, allow_options, finding_lines, headline, moved_sentence
+from delegit.gate import Finding, Report
+from delegit.render.json import finding_fields, report_fields
+from delegit.render.terminal import MOST_FINDINGS, allow_options, finding_lines, headline, moved_sentence, place
 from delegit.render.text import bold, clip, count, dim, percent, quoted, red, safe, yellow
 from delegit.steps.attempts import Attempt
 from delegit.steps.conductor import Summary
@@ -18,6 +18,7 @@ from delegit.steps.runner import StepResult
 from delegit.steps.session import branch_name
 
 _OUTPUT_LINES = 8
+_MOST_PUT_BACK = 50
 
 
 def retry_line(attempt: Attempt) -> str:
@@ -46,11 +47,31 @@ def record_lines(record: Record) -> list[str]:
     return [f"  {yellow(label)}  {safe(text)}" for label, text in notes if text]
 
 
+def put_back_lines(attempt: Attempt) -> list[str]:
+    """What a repair changed in the delegate's work, and how to have that work as it was made."""
+    if not attempt.put_back:
+        return []
+    name, rest = f"{attempt.run}/{attempt.name}", attempt.put_back[_MOST_PUT_BACK:]
+    lines = [f"    {place(finding)}  {_undone(finding)}" for finding in attempt.put_back[:_MOST_PUT_BACK]]
+    lines += [dim(f"    … and {len(rest):,} more: delegit show {name}")] if rest else []
+    return [*lines, f"  {dim('For the version that the delegate made:')} delegit accept {name}"]
+
+
+def _undone(finding: Finding) -> str:
+    before, after = (clip(" ".join((text or "").split()), 80) for text in (finding.before, finding.after))
+    if finding.kind == "altered" and before and after:
+        return f"put back {before} in place of {after}" + (f" ({safe(finding.unit)})" if finding.unit else "")
+    if finding.kind == "lost" and before and finding.unit and not finding.message[0].isdigit():
+        return f"put back {safe(finding.unit)}: {before}"
+    return f"undid {finding.kind}: {safe(finding.message)}"
+
+
 def attempt_text(attempt: Attempt, target: str, *, untouched: bool = True, brief: bool = False) -> str:
     """How a step ended. `brief` leaves out what the summary of a plan will say."""
     lines = verdict_lines(attempt)
     moved, target = moved_sentence(attempt.report) if attempt.report else "", safe(target)
     if attempt.cause is None:
+        lines += put_back_lines(attempt)
         return "\n".join(lines if brief else [*lines, f"  {moved}Landed on {target} as {attempt.commit[:7]}."])
     lines.append(f"  {moved}{f'{target} is untouched.' if untouched else 'The step did not land.'}")
     return "\n".join(lines + ways_on(attempt, str(attempt.step)))
@@ -142,11 +163,12 @@ def attempt_fields(attempt: Attempt) -> dict[str, Any]:
         "landed": attempt.cause is None,
         "base": attempt.base,
         "commit": attempt.commit,
-        "ref": attempt.ref if attempt.cause else None,
+        "ref": attempt.ref if attempt.cause or attempt.put_back else None,
         "cause": attempt.cause,
         "failure": attempt.failure,
         "output": attempt.output or None,
         "repaired": record.repaired,
+        "put_back": [finding_fields(finding) for finding in attempt.put_back],
         "reviewer": record.reviewer,
         "accepted": record.accepted,
     }

@@ -11,10 +11,9 @@ from delegit.formats.model import Role, Span
 from delegit.formats.registry import read
 from delegit.formats.tokens import text_values
 from delegit.gate.changes import Kind
-from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.repair.fields import fields, values
-from delegit.repair.mends import Unclear, position, units_in
+from delegit.repair.mends import Unclear, indent, position, units_in
 from delegit.repair.placing import Siblings
 from delegit.repair.step import Step
 
@@ -47,13 +46,16 @@ class Replacements:
     def reach(self, text: str) -> bool:
         return self._pattern.search(text) is not None
 
-    def applied(self, lost: Node) -> Node:
-        def replaced(old: re.Match[str]) -> str:
+    def replaced(self, text: str) -> str:
+        def new_for(old: re.Match[str]) -> str:
             if (new := self._new[old[0]]) is None:
                 raise Unclear(f"replaced '{old[0]}' in most places, and may have meant this one too")
             return new
 
-        return _in_place_of(lost, self._pattern.sub(replaced, lost.text)) if self.reach(lost.text) else lost
+        return self._pattern.sub(new_for, text)
+
+    def applied(self, lost: Node) -> Node:
+        return _in_place_of(lost, self.replaced(lost.text)) if self.reach(lost.text) else lost
 
 
 def _swaps(step: Step) -> list[tuple[str, str]]:
@@ -88,11 +90,14 @@ class Rewrite:
         self._models: dict[object, Node | None] = {}
 
     @classmethod
-    def of(cls, siblings: Siblings, kind: str) -> Rewrite | None:
+    def of(cls, siblings: Siblings, kind: str, damaged: Step) -> Rewrite | None:
+        """None where most were left as they were. What `damaged` did wrong teaches nothing."""
         pairs = [(siblings.old[i], twin) for i, twin in siblings.twins.items() if siblings.old[i].unit.kind == kind]
-        sound = [(old, new) for old, new in pairs if not siblings.step.damaged(old.doc.path, *old.span)]
+        sound = [(old, new) for old, new in pairs if not damaged.damaged(old.doc.path, *old.span)]
         pairs = sound[:: 1 + len(sound) // _SAMPLE]
         if any(old.doc.format != new.doc.format for old, new in pairs):
+            return cls(pairs)
+        if pairs and all(indent(old) != indent(new) for old, new in pairs):
             return cls(pairs)
         pairs = [(a, b) for a, b in pairs if a.role is Role.RECORD and (a.doc.family == "data" or a.unit.table)]
         edited = sum(old.text != new.text for old, new in pairs)
@@ -100,19 +105,26 @@ class Rewrite:
 
     def applied(self, lost: Node) -> Node:
         """The lost unit as it would be written now. It stands in a copy of its new file, in the place of a sibling."""
-        mine = values(lost)
+        return _in_place_of(*self._written(lost))
+
+    def text_of(self, node: Node) -> str:
+        return self._written(node)[1]
+
+    def _written(self, node: Node) -> tuple[Node, str]:
+        """A sibling that shows how it is done, and the unit's new text."""
+        mine = values(node)
         if self._copied and mine.keys() >= set(self._copied.values()) and (model := self._model(self._shapes(mine))):
-            return _in_place_of(model, self._filled(model, mine))
+            return model, self._filled(model, mine)
         if self._is_converted:
             raise Unclear("converted it from {} to {}, in a way that cannot be repeated for it".format(*self._formats))
-        if not self._is_layout:
+        if not self._is_shifted or (text := _shifted(node, self._pairs[0][1])) is None:
             raise Unclear("changed the records around it, and would have changed it too")
-        return lost
+        return self._pairs[0][1], text
 
     @cached_property
-    def _is_layout(self) -> bool:
-        pairs = self._pairs
-        return all(text_key(a.doc, a.unit) == text_key(b.doc, b.unit) and _indent(a) == _indent(b) for a, b in pairs)
+    def _is_shifted(self) -> bool:
+        """Whether they were all only indented anew."""
+        return all(_shifted(old, new) == new.text for old, new in self._pairs)
 
     @cached_property
     def _copied(self) -> dict[str, str]:
@@ -148,8 +160,15 @@ class Rewrite:
         return text
 
 
-def _indent(node: Node) -> int:
-    return node.unit.start - node.doc.text.rfind("\n", 0, node.unit.start)
+def _shifted(node: Node, sibling: Node) -> str | None:
+    """A unit's text, indented like another. None where that could change what a string holds."""
+    old, new, (start, end) = indent(node), indent(sibling), node.span
+    first, *rest = node.text.split("\n")
+    if old is None or new is None or not all(line.startswith(old) for line in rest if line):
+        return None
+    if any(start <= a and b <= end and "\n" in node.doc.text[a:b] for a, b in node.doc.literals):
+        return None
+    return "\n".join([first, *(line and new + line.removeprefix(old) for line in rest)])
 
 
 def _same(old: str | None, new: str | None) -> bool:

@@ -12,13 +12,15 @@ from delegit.formats.model import Document
 from delegit.formats.registry import read
 from delegit.gate import File, Patch, Policy, Report, Tree
 from delegit.gate.report import SIGNS
+from delegit.repair.certainty import require_certain
 from delegit.repair.faults import without
 from delegit.repair.lines import reverted
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear
 from delegit.repair.planning import advance, damage_in
 from delegit.repair.saving import saved
-from delegit.repair.splicing import spliced
+from delegit.repair.splicing import edits_for, spliced
 from delegit.repair.step import Step
+from delegit.repair.verifying import verify
 
 _NOT_TEXT = "damaged a file that cannot be written back as text"
 
@@ -28,24 +30,42 @@ class Mended(NamedTuple):
     blocked: list[Mend]  # each with its obstacle
 
 
-def repair(before: Tree, after: Tree, report: Report, policy: Policy | None = None) -> dict[str, File | None] | None:
+def repair(
+    before: Tree, after: Tree, report: Report, policy: Policy | None = None, instruction: str = ""
+) -> dict[str, File | None] | None:
     """The files of a refused result that have to change so that only its damage is undone. Judge them again.
 
-    None where the damage cannot be separated from the edit.
+    None unless every error is certainly unrequested, and the right result is certain too.
     """
-    policy, errors = policy or Policy(), damage_in(report)
-    if not errors or len(errors) < len(report.errors):
+    try:
+        return certain_repair(before, after, report, policy or Policy(), instruction)
+    except Unclear:
         return None
+
+
+def certain_repair(
+    before: Tree, after: Tree, report: Report, policy: Policy, instruction: str
+) -> dict[str, File | None]:
+    """Like `repair`, but raises Unclear with what the step did that leaves it in doubt."""
+    errors = damage_in(report)
+    warnings = [finding for finding in report.findings if finding.severity != "error"]
+    undone = errors + warnings * any(error.kind == "retention" for error in errors)
+    if len(errors) < len(report.errors) or not all(finding.certain for finding in undone):
+        raise Unclear("made a change that may have been asked for")
     result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
-    step = Step("the edit", before, after, policy, errors)
+    step = Step("the edit", before, after, policy, errors, instruction)
     mends = advance(step)
     exact = _by_lines(step, {mend.path for mend in mends if mend.is_dated})
-    is_reshaped = any(file.old is None for file in step.now.values())
-    if is_reshaped and any(isinstance(mend, FileFault) and mend.new is None for mend in mends):
-        return None  # the content of the deleted file may have been meant for a new one
+    deleted = {mend.path for mend in mends if isinstance(mend, FileFault) and mend.new is None}
+    if deleted and (step.was.keys() ^ step.now.keys()) - deleted:
+        raise Unclear("deleted a file whose content may have been meant for another")
     left = [mend for mend in mends if isinstance(mend, FileFault) or mend.path not in exact]
-    files, blocked = apply(result | exact, left, policy)
-    return None if blocked else exact | files or None
+    changed, blocked = apply(result | exact, left, policy)
+    if blocked or not (files := exact | changed):
+        raise Unclear(next((m.obstacle.reason for m in blocked if m.obstacle), "did no damage that has a place"))
+    repaired = {path: file for path, file in (result | files).items() if file is not None}
+    require_certain(step, Step("the repair", before, repaired, policy, instruction=instruction))
+    return files
 
 
 def _by_lines(step: Step, dated: Collection[str]) -> dict[str, File]:
@@ -113,8 +133,9 @@ def _mended(path: str, file: File | None, mends: list[Loss | Alteration | Extra]
     doc = parsed(file.data) if file and not file.unread else None
     if file is None or doc is None:
         raise Unclear(_NOT_TEXT)
-    file = _written(doc, file, spliced(doc, mends))
-    result = parsed(file.data, doc)
-    if result is None or (result.errors and not doc.errors):
-        raise Unclear("left a file whose syntax would break if the damage alone were undone")
+    edits = edits_for(doc, mends)
+    file = _written(doc, file, spliced(doc.text, edits))
+    if (result := parsed(file.data, doc)) is None:
+        raise Unclear(_NOT_TEXT)
+    verify(doc, result, edits, mends)
     return file

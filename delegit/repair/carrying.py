@@ -8,17 +8,16 @@ from dataclasses import replace
 from functools import cache, cached_property, cmp_to_key, partial
 
 from delegit.formats.model import Role
-from delegit.formats.tokens import is_word, text_values
 from delegit.gate import Finding
 from delegit.gate.nodes import Node
 from delegit.repair import adapting
 from delegit.repair.faults import lasts
-from delegit.repair.fields import fields, traits
+from delegit.repair.fields import fields, traits, words_of
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder
 from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
 from delegit.repair.rules import Order
-from delegit.repair.spans import Edit, Followed, Regions, cut
+from delegit.repair.spans import Followed, Regions, Revision, cut
 from delegit.repair.step import Step
 
 _PARTLY_BACK = 0.3
@@ -31,9 +30,9 @@ class Carrier:
         self.step = step
         self._arrivals = Arrivals(step)
         self._siblings_of = cache(partial(Siblings, step))
-        self._rewrite = cache(lambda parent, kind: adapting.Rewrite.of(self._siblings_of(parent), kind))
+        self._rewrite = cache(lambda parent, kind: adapting.Rewrite.of(self._siblings_of(parent), kind, step))
         self._texts = cache(lambda parent: Counter(map(parent.doc.source, parent.unit.children)))
-        self._edits: dict[tuple[Node, str | None], Edit] = {}
+        self._revisions: dict[tuple[Node, str | None], Revision] = {}
         self._healed_base, self._healed_result = Regions(), Regions()  # where the step undid earlier damage
         self._healed_faults: set[tuple[str, str]] = set()
         self._sorted_by: dict[int, tuple[Order, Node]] = {}
@@ -180,9 +179,9 @@ class Carrier:
                 was, now = old[name], new[name]
             elif name is not None and new.keys() < old.keys():
                 return None
-        if (node, name) not in self._edits:
-            self._edits[node, name] = Edit(node.doc.text, was, twin.doc.text, now)
-        return self._edits[node, name].follow(start, end)
+        if (node, name) not in self._revisions:
+            self._revisions[node, name] = Revision(node.doc.text, was, twin.doc.text, now)
+        return self._revisions[node, name].follow(start, end)
 
     def _extra(self, extra: Extra, node: Node) -> Mend | None:
         is_copy = extra.finding.kind == "duplicated"
@@ -205,7 +204,7 @@ class Carrier:
     def _alteration(self, mend: Alteration, node: Node) -> Mend | None:
         node = node if self.step.twin(node) else node.record
         twin = self.step.twin(node)
-        if twin is None and (words := _words(mend.right)):
+        if twin is None and (words := words_of(mend.right)):
             return None if self._arrivals.share(words) >= BACK else self._bury(mend, node)
         followed = self._follow(node, twin, mend.start, mend.end) if twin else None
         if twin is None or followed is None or self._is_right_again(mend, twin, followed):
@@ -219,7 +218,7 @@ class Carrier:
 
     def _is_right_again(self, mend: Alteration, twin: Node, followed: Followed) -> bool:
         now = twin.doc.text[followed.start : followed.end]
-        right_share, now_share = (self._arrivals.share(_words(text)) for text in (mend.right, now))
+        right_share, now_share = (self._arrivals.share(words_of(text)) for text in (mend.right, now))
         if now == mend.right or (right_share >= BACK and (followed.intact or now_share < BACK)):
             return True
         right, there = ("\0".join(["", *cut(text), ""]) for text in (mend.right, now))
@@ -238,12 +237,8 @@ class Carrier:
         if record.parent and self._rewrite(record.parent, record.unit.kind):
             return self._blocked(moved, "changed all such values, the wrong one too")
         wrong = node.doc.text[mend.start : mend.end]
-        is_loss = len(_words(mend.right)) > 2 * len(_words(wrong))
+        is_loss = len(words_of(mend.right)) > 2 * len(words_of(wrong))
         return self._blocked(moved, "rewrote the text at its place") if is_loss else None
-
-
-def _words(text: str) -> list[str]:
-    return [value for value in text_values(text) if is_word(value)]
 
 
 def _context(mend: Alteration) -> str:

@@ -6,6 +6,7 @@ import re
 
 from delegit.formats.marks import TEXT, unmarked
 from delegit.formats.model import Role, Span
+from delegit.formats.tokens import is_word, text_values
 from delegit.gate.nodes import Node
 
 _MOST_LINES, _MOST_WORDS = 6, 10
@@ -35,6 +36,10 @@ def _trimmed(content: str, start: int, end: int) -> Span:
 
 def values(node: Node) -> dict[str, str]:
     return {name: unmarked(node.doc.content[start:end]) for name, (start, end) in fields(node).items()}
+
+
+def words_of(text: str) -> list[str]:
+    return [value for value in text_values(text) if is_word(value)]
 
 
 def traits(node: Node) -> dict[object, str]:

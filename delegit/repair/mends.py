@@ -40,7 +40,8 @@ class _Mend:
 class Loss(_Mend):
     """A unit is missing from between two children of the unit that is `depth` levels below the root."""
 
-    lost: Node
+    lost: Node  # as it would be written now
+    source: Node  # as it was lost
     depth: int
     leads: bool = False  # it has no sibling before it, so `start` is not the end of one
 
@@ -96,6 +97,13 @@ def position(node: Node) -> int:
     """A unit's index among its siblings."""
     assert node.parent is not None
     return bisect_left(node.parent.unit.children, node.unit.start, key=lambda unit: unit.start)
+
+
+def indent(node: Node) -> str | None:
+    """The space before a unit that begins a line. None for any other."""
+    text, start = node.doc.text, node.unit.start
+    lead = text[text.rfind("\n", 0, start) + 1 : start]
+    return None if lead.strip() else lead
 
 
 def depth(node: Node) -> int:

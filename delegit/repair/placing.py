@@ -77,14 +77,34 @@ class Siblings:
             parent, doubt = max(self._members, key=lambda home: len(self._members[home])), str(unclear)
         if parent is None:
             return None
-        if parent not in self._homes:
-            self._homes[parent] = self._home(parent)
         place = self._sorted_in(parent, lost, index) or self._between(parent, lost, index)
         return place._replace(doubt=doubt or place.doubt)
 
     def filters_out(self, lost: Node) -> bool:
         """Whether the step rightly removed all records of some sort, and this is one of them."""
         return self._filter is not None and self._filter.fates(traits(lost)) == {True}
+
+    def is_in_place(self, node: Node) -> bool:
+        """Whether a child stands where the rule of a split or a sort puts it, or among neighbours that stayed."""
+        index = position(node)
+        if (parent := self._fates.get(index)) is None:
+            return True
+        if len(self._members) > 1 and not self._is_in_part(index, parent):
+            return False
+        home = self._home_at(parent)
+        at = bisect_left(home.steady, index)
+        return bool(home.orders) or (home.strays <= _MOST_STRAYS and home.steady[at : at + 1] == [index])
+
+    def _is_in_part(self, index: int, part: Node) -> bool:
+        try:
+            return self._parent_for(self.old[index], index) is part
+        except Unclear:
+            return False
+
+    def _home_at(self, parent: Node) -> _Home:
+        if parent not in self._homes:
+            self._homes[parent] = self._home(parent)
+        return self._homes[parent]
 
     @cached_property
     def _traits(self) -> list[Traits]:
@@ -140,7 +160,7 @@ class Siblings:
 
     def _sorted_in(self, parent: Node, lost: Node, index: int) -> Place | None:
         """After a sort, which is taken to be stable. All traits that explain the new order must agree on the place."""
-        members, _, _, found = self._homes[parent]
+        members, _, _, found = self._home_at(parent)
         mine, counts = traits(lost) if found else {}, {}
 
         def follows(order: Order, i: int) -> bool:
@@ -159,7 +179,7 @@ class Siblings:
 
     def _between(self, parent: Node, lost: Node, index: int) -> Place:
         """Between its nearest neighbours that stayed, among whatever came in between them."""
-        home, children = self._homes[parent], parent.unit.children
+        home, children = self._home_at(parent), parent.unit.children
         left, right = _around(home.steady, index)
         low = 0 if left is None else position(self.twins[left]) + 1
         high = len(children) if right is None else position(self.twins[right])
@@ -185,8 +205,11 @@ class Siblings:
         around = [self.twins[i] for i in (left, right) if i is not None and self.old[i].role is lost.role]
         count = self._as_told(lost, neighbours, len(come))
         if count is None and (count := self._as_before(lost, come, around)) is None:
+            if any(node.unit in self.step.alignment.partner for node in come):  # merged in, by a rule of their own
+                return None
             if right is None:  # what comes later is added at the end, or else at the very start
-                return 0
+                is_amid_losses = lost.doc is self.parent.doc and len(self.old) - (left or 0) > 2
+                return None if is_amid_losses else 0
             is_first = left is None or self.old[left].role is Role.HEADER
             return len(come) if is_first and lost.doc is not self.parent.doc else None
         return count

@@ -143,6 +143,7 @@ def _loss(step: Step, finding: Finding, node: Node) -> Loss:
         end=at,
         rank=sys.maxsize,
         lost=node,
+        source=node,
         depth=depth(node) - 1,
         leads=True,
     )

@@ -47,7 +47,7 @@ class Followed(NamedTuple):
     intact: bool  # otherwise the span is all that the edit wrote in and around it
 
 
-class Edit:
+class Revision:
     """Two versions of a stretch of text, compared as written and not as the gate reads them."""
 
     def __init__(self, old: str, was: Span, new: str, now: Span) -> None:

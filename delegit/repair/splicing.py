@@ -21,23 +21,36 @@ class _Side(NamedTuple):
     text: str  # a little of what comes next, to know it again
 
 
-def spliced(doc: Document, mends: Sequence[Loss | Alteration | Extra]) -> str:
-    """Of two mends for the same text, the one listed first wins."""
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def edits_for(doc: Document, mends: Sequence[Loss | Alteration | Extra]) -> list[Edit]:
+    """In order, and apart. Of two mends for the same text, the one listed first wins."""
     root = Node(doc, doc.root)
-    edits: list[tuple[int, int, str]] = []
+    edits: list[Edit] = []
     for mend in mends:
         if isinstance(mend, Alteration):
             at = bisect_right(edits, (mend.start, mend.end), key=lambda edit: edit[:2])
             if not any(start < mend.end and mend.start < end for start, end, _ in edits[max(0, at - 1) : at + 1]):
-                edits.insert(at, (mend.start, mend.end, mend.right))
+                edits.insert(at, Edit(mend.start, mend.end, mend.right))
     units = sorted((m for m in mends if not isinstance(m, Alteration)), key=lambda mend: (mend.start, mend.rank))
-    edits += [_rewritten(root, cluster) for cluster in _clusters(doc.text, units)]
+    edits += [Edit(*_rewritten(root, cluster)) for cluster in _clusters(doc.text, units)]
+    apart: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: edit[:2]):
+        if edit.end >= (at := apart[-1].end if apart else 0):
+            apart.append(edit._replace(start=max(edit.start, at)))
+    return apart
+
+
+def spliced(text: str, edits: Sequence[Edit]) -> str:
     parts, at = [], 0
-    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        if end >= at:
-            parts += [doc.text[at:start], text]
-            at = end
-    return "".join([*parts, doc.text[at:]])
+    for edit in edits:
+        parts += [text[at : edit.start], edit.text]
+        at = edit.end
+    return "".join([*parts, text[at:]])
 
 
 def _clusters(text: str, mends: Sequence[Loss | Extra]) -> Iterator[list[Loss | Extra]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from delegit.errors import DelegitError
-from delegit.gate import Report
+from delegit.gate import Finding, Report
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
 from delegit.git.writer import Writer
@@ -37,6 +37,7 @@ class Attempt:
     cause: Cause | None = None
     failure: str | None = None
     output: str = ""
+    put_back: tuple[Finding, ...] = ()  # the damage that a repair undid; what the delegate made stays at `ref`
 
     @property
     def name(self) -> str:
@@ -79,7 +80,7 @@ def conclude(repo: Repo, writer: Writer, landing: Landing, number: int) -> Attem
     if landing.commit is None:
         store.save(_file(repo, attempt.ref), reasons | {"report": landing.report and _stored(landing.report)})
         writer.update_refs(repo, {attempt.ref: commit})
-    return attempt
+    return replace(attempt, put_back=landing.put_back)
 
 
 def _file(repo: Repo, ref: str) -> Path:

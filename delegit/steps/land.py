@@ -8,7 +8,7 @@ from typing import Literal
 
 from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
-from delegit.gate import File, Report
+from delegit.gate import File, Finding, Report
 from delegit.git import Repo
 from delegit.git.snapshot import edited_tree
 from delegit.git.worktree import Refusal
@@ -33,6 +33,7 @@ class Landing:
     cause: Cause | None = None
     failure: str | None = None  # the cause in words, where the report does not give it
     output: str = ""  # of the command that failed
+    put_back: tuple[Finding, ...] = ()  # the damage that a repair undid
 
     def refused(self, cause: Cause, failure: str | None = None, output: str = "") -> Landing:
         return replace(self, cause=cause, failure=failure, output=output)

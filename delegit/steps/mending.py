@@ -23,7 +23,8 @@ def repaired(judge: Judge, change: Landing, terms: Terms) -> Landing | None:
 
     assert change.report is not None
     repo = judge.repo
-    files = repair(*changed_files(repo, change.base, change.tree), change.report, judge.config(change.base).policy)
+    before, after = changed_files(repo, change.base, change.tree)
+    files = repair(before, after, change.report, judge.config(change.base).policy, change.record.instruction)
     if not files or (tree := edited_tree(repo, change.tree, files)) == repo.tree(change.base):
         return None
     faults = Counter(f"{error.kind} in {error.base_path or error.path}" for error in change.report.errors)
@@ -31,7 +32,7 @@ def repaired(judge: Judge, change: Landing, terms: Terms) -> Landing | None:
     report = terms.judge(change.base, tree, record)
     doubts = {(finding.kind, finding.message) for finding in change.report.findings}
     sound = report.passed and all((finding.kind, finding.message) in doubts for finding in report.findings)
-    return Landing(change.base, tree, record, report) if sound else None
+    return Landing(change.base, tree, record, report, put_back=change.report.errors) if sound else None
 
 
 def not_back(judge: Judge, base: str, back: str) -> str | None:

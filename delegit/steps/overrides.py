@@ -78,15 +78,21 @@ def find_step(repo: Repo, name: str | None) -> Attempt:
 
 
 def accept(session: Session, attempt: Attempt, *, hooks: bool = True) -> Attempt:
-    """Land an attempt with its findings on record as allowed. What a replay newly breaks is not accepted unseen."""
+    """Land an attempt with its findings on record as allowed. What a replay newly breaks is not accepted unseen.
+
+    Where a repair of it has landed, the new commit takes that repair back.
+    """
     repo = session.repo
-    for commit, record in standing(repo, "HEAD", f"^{attempt.base}"):
-        if record.is_step(attempt.run, attempt.step):
-            cause = f"Step {attempt.step} of that run has landed already, as {commit.id[:7]}."
-            raise DelegitError(cause, f"To land this attempt in its place, first: delegit undo {commit.id[:7]}")
     tree = repo.tree(attempt.commit)
     if tree == repo.tree(attempt.base):
         raise DelegitError(f"Attempt {attempt.name} changed nothing, so there is nothing to accept.")
+    for commit, record in reversed(standing(repo, "HEAD", f"^{attempt.base}")):
+        if record.is_step(attempt.run, attempt.step):
+            if not record.repaired or attempt.number + 1 != next_number(repo, attempt.run, attempt.step):
+                cause = f"Step {attempt.step} of that run has landed already, as {commit.id[:7]}."
+                raise DelegitError(cause, f"To land this attempt in its place, first: delegit undo {commit.id[:7]}")
+            attempt, tree = replace(attempt, base=commit.id, report=None), _unrepaired(session, attempt, commit)
+            break
     report = attempt.report or session.judge.change(attempt.base, tree, attempt.record)
     overridden = list(dict.fromkeys(error.kind for error in report.errors))
     overridden += [attempt.failure] if attempt.failure and attempt.cause not in ("conflict", "trouble") else []
@@ -109,6 +115,17 @@ def accept(session: Session, attempt: Attempt, *, hooks: bool = True) -> Attempt
         refused = replace(landing, record=replace(record, accepted=None))
         return conclude(repo, session.writer, refused, next_number(repo, attempt.run, attempt.step))
     return replace(attempt, report=landing.report, cause=landing.cause, failure=landing.failure, output=landing.output)
+
+
+def _unrepaired(session: Session, attempt: Attempt, repaired: Commit) -> str:
+    """The tree that the commit of a repaired step would have had without the repair."""
+    tree: str | None = session.repo.tree(attempt.commit)
+    if tree and repaired.parents[0] != attempt.base:
+        tree = session.workspace().replay(attempt.base, tree, repaired.parents[0])
+    if tree is None:
+        hint = f"Resolve it by hand: delegit undo {repaired.id[:7]}, then git cherry-pick {attempt.commit[:12]}"
+        raise DelegitError(f"Attempt {attempt.name} conflicts with commits that were made while it ran.", hint)
+    return tree
 
 
 def undo(session: Session, revision: str | None = None, *, hooks: bool = True) -> tuple[Commit, Landing]:

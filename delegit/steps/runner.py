@@ -226,7 +226,8 @@ class Runner:
         refused = change.refused("gate")
         if options.repair and options.retries and (mended := repaired(session.judge, change, terms)):
             conclude(self._repo, session.writer, refused, number)  # what the delegate really did stays on record
-            return land(session, mended, terms)
+            if (mended := land(session, mended, terms)).commit:
+                return mended
         return refused
 
     def _judge(self, base: str, tree: str, record: Record) -> Report:

@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from delegit.gate import File, Intent, check
+from delegit.gate import File, Finding, Intent, Policy, Report, check
 from delegit.gate.inputs import EXECUTABLE
 from delegit.repair import repair
+from delegit.repair.step import Step
 from tests.history.stock import NEW, START, swapped, table, without
 
 ADD = "Add the lantern row"
@@ -16,7 +18,7 @@ def repaired(before, after, intent=ADD):
     before, after = ({p: f.encode() if isinstance(f, str) else f for p, f in tree.items()} for tree in (before, after))
     report = check(before, after, intent)
     assert not report.passed
-    if (files := repair(before, after, report)) is None:
+    if (files := repair(before, after, report, instruction=intent)) is None:
         return None
     result = {path: file for path, file in (after | files).items() if file is not None}
     assert check(before, result, intent).passed
@@ -122,3 +124,92 @@ def test_nothing_is_guessed():
     assert repaired({"a.csv": BASE}, {"a.csv": table(shuffled)}, "Reorder the rows by urgency") is None
     code = as_python(START)
     assert repaired({"a.py": code}, {"a.py": f"{code}\n\ndef lantern(:\n    return 1\n"}, "Add lantern") is None
+
+
+def priced(rows, rate, place=""):
+    cells = (row.split(",") for row in rows)
+    return [f"{a},{b},{c},{float(d) * (rate if place in b else 1):.2f}" for a, b, c, d in cells]
+
+
+def total(rows):
+    return f"total,,,{sum(float(row.rpartition(',')[2]) for row in rows):.2f}"
+
+
+SHORT = without(START, "rope")
+CONFIG = "web:\n  host: front\n  workers: 4\n  port: 8080\ndb:\n  host: back\n  pool: 10\n  user: shop\n"
+UNCERTAIN = {
+    "a rate": ("Double all prices", table(priced(SHORT, 2))),
+    "a rate, miscalculated": ("Double all prices", table(swapped(priced(START, 2), "24.90", "29.40"))),
+    "a rate for some": ("Double the deck prices", table(priced(SHORT, 2, "deck"))),
+    "a mark for some": ("Mark all on deck as sold", table(swapped(SHORT, ",deck,", ",deck (sold),"))),
+    "a total": ("Add a total", table([*SHORT, total(SHORT)])),
+    "numbers": ("Number the rows", "n," + table(f"{n},{row}" for n, row in enumerate(SHORT, 1))),
+    "a layout": ("Align the columns", table(", ".join(f"{c:<12}" for c in row.split(",")).strip() for row in SHORT)),
+    "an edit that was cut": (
+        "Set the anchor to 130.00 and the mirror to 30.00",
+        table([*swapped(START, "120.50", "130.00")[:6], "... (remaining rows unchanged) ..."]),
+    ),
+}
+
+
+def attempt(before, after, instruction, kind, *excerpts):
+    """What repair makes of a change if these excerpts of the base are certainly damage, whatever the gate says."""
+    before, after = ({path: text.encode() for path, text in tree.items()} for tree in (before, after))
+    step = Step("edit", before, after, Policy())
+    faults = [change for change in step.changes if any(each in change.old_text for each in excerpts)]
+    assert faults
+    path = next(iter(before))
+    findings = (Finding("error", kind, "", path, base_path=path, patches=tuple(c.patches)) for c in faults)
+    return repair(before, after, Report(findings=tuple(findings)), instruction=instruction)
+
+
+@pytest.mark.parametrize(("instruction", "result"), UNCERTAIN.values(), ids=UNCERTAIN)
+def test_there_is_no_repair_where_the_step_would_have_changed_the_unit_too(instruction, result):
+    lost = [row for row in START if row.partition(",")[0] not in result] or ["12.45"]
+    assert attempt({"a.csv": BASE}, {"a.csv": result}, instruction, "lost", *lost) is None
+
+
+def test_the_same_loss_is_repaired_where_the_step_leaves_its_siblings_alone():
+    result = attempt({"a.csv": BASE}, {"a.csv": table([*SHORT, NEW[0]])}, ADD, "lost", "12.45")
+    assert result == {"a.csv": File(HONEST.encode())}
+
+
+@pytest.mark.parametrize("side", ["count: 11\n", "".join(f"- {row.split(',')[0]}\n" for row in SHORT)])
+def test_nor_where_a_count_or_an_index_was_made_from_the_damage(side):
+    after = {"a.csv": table(SHORT), "index.yml": side}
+    assert attempt({"a.csv": BASE}, after, "Write an index", "lost", "12.45") is None
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "old"),
+    [
+        ("a.csv", table([*START, total(START)]), table([*START, NEW[0], total([*START, NEW[0]])]), total(START)[8:]),
+        ("a.csv", table([*START, total(START)]), table([*START, NEW[0], "total,,,999.99"]), total(START)[8:]),
+        ("a.json", '{"size": 2, "items": ["oar", "keg"]}', '{"size": 3, "items": ["oar", "keg", "lantern"]}', "2"),
+        ("a.md", "Due: 70.\n\n- oar 30\n- keg 40\n", "Due: 95.\n\n- oar 30\n- keg 40\n- lantern 25\n", "70"),
+    ],
+)
+def test_a_total_or_a_count_is_not_reset_when_its_members_changed(path, before, after, old):
+    assert attempt({path: before}, {path: after}, "Add the lantern", "altered", old) is None
+
+
+def test_english_is_not_put_back_into_a_translation():
+    english = ["The shop opens at 9 on weekdays.", "Deliveries come 2 times a week.", "We close for 14 days in May."]
+    french = ["La boutique ouvre à 9 heures en semaine.", "Les livraisons arrivent 2 fois par semaine."]
+    before, after = ({"a.md": "\n\n".join(["# Infos", *text]) + "\n"} for text in (english, french))
+    assert attempt(before, after, "Translate to French", "lost", "We close for 14") is None
+
+
+def test_a_key_lost_while_all_was_nested_comes_back_under_its_own_parent():
+    nested = "services:\n" + "".join(f"  {line}\n" for line in CONFIG.splitlines())
+    after = {"a.yml": nested.replace("    workers: 4\n", "")}
+    result = attempt({"a.yml": CONFIG}, after, "Nest it all under services", "lost", "workers")
+    assert result in (None, {"a.yml": File(nested.encode())})
+
+
+def test_what_is_not_certainly_unrequested_is_never_touched():
+    before, after = {"a.csv": BASE.encode()}, {"a.csv": table([*SHORT, NEW[0]]).encode()}
+    report = check(before, after, ADD)
+    for certain in (True, False):
+        findings = tuple(replace(finding, certain=certain) for finding in report.findings)
+        assert (repair(before, after, replace(report, findings=findings), instruction=ADD) is not None) == certain

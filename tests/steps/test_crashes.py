@@ -104,7 +104,8 @@ def test_a_dry_run_writes_nothing(shop, cut, command):
     def files():
         return {path: path.read_bytes() for path in shop.path.rglob("*") if path.is_file()}
 
-    shop.commit("Sort the rows", {"prices.csv": TABLE.replace("4.20", "4.02")})
+    shop.commit("Copy the prices", {"copy.csv": TABLE})
+    shop.commit("Sort the rows", {"copy.csv": TABLE.replace("4.20", "4.02")})
     cut(lambda _: shop.write(HONEST))
     before = files()
     assert (shop.delegit(*command, "--dry-run").code, files()) == (0, before)

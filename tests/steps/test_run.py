@@ -136,6 +136,25 @@ def test_repair_lands_the_edit_without_the_damage_and_without_another_call(shop,
     assert "-107,Honey" in shop.delegit("show").out
 
 
+@pytest.mark.parametrize("meanwhile", ["", "before it landed", "after it landed"])
+def test_a_repair_prints_each_value_and_the_command_that_takes_it_back(shop, writes, meanwhile):
+    made = DAMAGING["prices.csv"].replace("4.20", "4.02")
+    other = f"cd '{shop.path}' && echo Mine >a.txt && git add a.txt && git commit -qm 'Add a.txt'"
+    out = shop.delegit("run", ADD, *writes({"prices.csv": made}, then=other * ("before" in meanwhile))).out
+    assert "put back 4.20 in place of 4.02" in out and "107,Honey,7.45,22" in out
+    if "after" in meanwhile:
+        shop.commit("Add a.txt", {"a.txt": "Mine\n"})
+    command = out.partition("the delegate made: delegit ")[2].partition("\n")[0].split()
+    assert (shop.delegit(*command).code, shop.read("prices.csv")) == (0, made)
+    assert (shop.path / "a.txt").exists() == bool(meanwhile) and shop.delegit("log").code == 0
+    assert (shop.delegit("undo").code, shop.read("prices.csv")) == (0, TABLE + ROW)
+
+
+def test_a_repair_that_fails_a_check_leaves_the_delegates_own_version_on_record(shop, writes):
+    assert shop.delegit("run", ADD, *writes(DAMAGING), "--check", "false").code == 1
+    assert "-107,Honey" in shop.delegit("show").out
+
+
 def test_a_repair_that_leaves_no_edit_is_not_landed(shop, writes):
     edit = writes({"prices.csv": DAMAGING["prices.csv"].removesuffix(ROW)})
     base = shop.head
