@@ -34,7 +34,7 @@ def sealed(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(GITCONFIG)
     for name in list(os.environ):
-        outside = name.startswith(("GIT_", "OPENAI_", "AZURE_", "XDG_", "DELEGIT_", "GITHUB_"))
+        outside = name.startswith(("GIT_", "OPENAI_", "AZURE_", "XDG_", "DELEGIT_", "GITHUB_", "CLAUDE_", "CODEX_"))
         if (outside and not name.startswith("DELEGIT_LIVE")) or name in ("NO_COLOR", "FORCE_COLOR", "EMAIL"):
             monkeypatch.delenv(name)
     for name, value in {

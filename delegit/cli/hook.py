@@ -15,7 +15,7 @@ from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, load, prog
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.git.process import decode
-from delegit.guards import merges, pushes, turns
+from delegit.guards import merges, pushes
 from delegit.guards.agents import AGENTS
 from delegit.guards.incoming import Ruling, judge_incoming
 from delegit.guards.install import Installer
@@ -193,24 +193,18 @@ def turn() -> None:
     Example:
       delegit hook install --agent claude    makes Claude Code call it
     """
+    from delegit.guards.events import read_event
+    from delegit.guards.sessions import Answer, respond
+    from delegit.render.turns import turn_answer
+
+    event = None
     try:
-        answer = None if _is_switched_off() else _answer(json.loads(sys.stdin.buffer.read()))
+        event = None if _is_switched_off() else read_event(json.loads(sys.stdin.buffer.read()))
+        answer = respond(event) if event else Answer([], [])
     except Exception as error:  # any other exit code could block the agent, again and again
-        cause = error.cause if isinstance(error, DelegitError) else f"{type(error).__name__}: {error}"
-        answer = {"systemMessage": f"delegit: this turn is NOT checked. {safe(cause)}"}
-    if answer:
-        say(json.dumps(answer))
-
-
-def _answer(event: dict[str, Any]) -> dict[str, str] | None:
-    name, session = event["hook_event_name"], str(event["session_id"])
-    with Repo.open(Path(event.get("cwd") or ".")) as repo:
-        if any(name == agent.turn_start for agent in AGENTS.values()):
-            turns.start_turn(repo, session, event.get("prompt") or "")
-        elif any(name == agent.turn_end for agent in AGENTS.values()):
-            outcome = turns.end_turn(repo, session, retrying=bool(event.get("stop_hook_active")))
-            return wording.turn_answer(outcome) if outcome else None
-    return None
+        answer = Answer([], [error.cause if isinstance(error, DelegitError) else f"{type(error).__name__}: {error}"])
+    if fields := turn_answer(answer, event.dialect if event else "plain"):
+        say(json.dumps(fields))
 
 
 def _rulings(repo: Repo, name: str, arguments: tuple[str, ...], commits: bool) -> list[Ruling | None]:

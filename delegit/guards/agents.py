@@ -20,23 +20,49 @@ class Agent(NamedTuple):
     turn_start: str
     turn_end: str
     note: str = ""
+    more_events: tuple[str, ...] = ()  # turns are judged without these, but less of them is seen
+    flat: bool = False  # hooks stand right under their event, in a file with a version
+    timeout: str | None = None  # the key for a hook's limit in seconds, where the default is too short
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return self.turn_start, self.turn_end, *self.more_events
 
 
+_TURN = ("UserPromptSubmit", "Stop")
+_TRUSTED = "if it trusts this folder"
 AGENTS = {
-    "claude": Agent("Claude Code", ".claude/settings.json", "UserPromptSubmit", "Stop"),
-    "gemini": Agent("Gemini CLI", ".gemini/settings.json", "BeforeAgent", "AfterAgent", "if it trusts this folder"),
-    "codex": Agent("Codex", ".codex/hooks.json", "UserPromptSubmit", "Stop", "if you trust the hook in its /hooks"),
+    "claude": Agent("Claude Code", ".claude/settings.json", *_TURN, "", ("SessionEnd",), timeout="timeout"),
+    "gemini": Agent("Gemini CLI", ".gemini/settings.json", "BeforeAgent", "AfterAgent", _TRUSTED, ("SessionEnd",)),
+    "codex": Agent(
+        "Codex", ".codex/hooks.json", *_TURN, "if you trust the hook in its /hooks", ("SubagentStop", "SessionEnd")
+    ),
+    "copilot": Agent(
+        "Copilot CLI", ".github/hooks/delegit.json", *_TURN, _TRUSTED, ("SessionEnd",), flat=True, timeout="timeoutSec"
+    ),
+    "cursor": Agent(
+        "Cursor",
+        ".cursor/hooks.json",
+        "beforeSubmitPrompt",
+        "stop",
+        _TRUSTED,
+        ("afterAgentResponse", "sessionEnd"),
+        flat=True,
+        timeout="timeout",
+    ),
 }
 
 CALL = "delegit hook turn"
-_FAILED = {"systemMessage": "delegit is missing or failed, so this turn was NOT checked."}
+TIME_LIMIT = 60  # seconds that every agent gives the hook
+_FAILED = "delegit is missing or failed, so this turn was NOT checked."
 
 Settings = dict[str, Any]
 
 
-def command() -> str:
+def command(agent: Agent | None = None) -> str:
     """It always exits with 0, since 2 would block the agent, and it works on a machine with other paths too."""
-    return f'PATH="$PATH":{shlex.quote(scripts_folder())} {CALL} || echo {shlex.quote(json.dumps(_FAILED))}'
+    said = {"type": "progress", "message": _FAILED} if agent is AGENTS["copilot"] else {"systemMessage": _FAILED}
+    return f'PATH="$PATH":{shlex.quote(scripts_folder())} {CALL} || echo {shlex.quote(json.dumps(said))}'
 
 
 def read(path: Path) -> str | None:
@@ -51,21 +77,25 @@ def is_installed(agent: Agent, path: Path) -> bool:
 def added(agent: Agent, path: Path, text: str | None) -> str:
     """The text of the settings with the hook in them."""
     settings = _parse(agent, path, text)
+    if agent.flat:
+        settings.setdefault("version", 1)
     events = settings.setdefault("hooks", {})
-    for event in (agent.turn_start, agent.turn_end):
+    for event in agent.events:
         groups = events.setdefault(event, [])
         if not any(map(_calls_us, groups)):
-            groups.append(_group())
+            groups.append(_group(agent))
         for group in groups:
-            for hook in filter(_is_ours, group.get("hooks", ())):
-                hook["command"] = command()
+            for hook in filter(_is_ours, [group, *group.get("hooks", ())]):
+                hook["command"] = command(agent)
     return text if text is not None and settings == _parse(agent, path, text) else _dump(settings, text)
 
 
 def removed(agent: Agent, path: Path, text: str, original: str | None) -> str | None:
     """The text without the hook: `original`, byte for byte, unless something else has changed. None for no file."""
     settings = _without(agent, _parse(agent, path, text))
-    untouched = settings == _without(agent, _parse(agent, path, original)) and CALL not in (original or "")
+    version = {"version": 1} if agent.flat else {}
+    earlier = _without(agent, _parse(agent, path, original))
+    untouched = version | settings == version | earlier and CALL not in (original or "")
     return original if untouched else _dump(settings, text)
 
 
@@ -79,8 +109,9 @@ def write(path: Path, text: str | None) -> None:
         write_atomically(path, text.encode("utf-8", "surrogateescape"), mode)
 
 
-def _group() -> Settings:
-    return {"hooks": [{"type": "command", "command": command()}]}
+def _group(agent: Agent) -> Settings:
+    hook = {"type": "command", "command": command(agent), **({agent.timeout: TIME_LIMIT} if agent.timeout else {})}
+    return hook if agent.flat else {"hooks": [hook]}
 
 
 def _is_ours(hook: Any) -> bool:
@@ -88,15 +119,15 @@ def _is_ours(hook: Any) -> bool:
 
 
 def _calls_us(group: Settings) -> bool:
-    return any(map(_is_ours, group.get("hooks", ())))
+    return any(map(_is_ours, [group, *group.get("hooks", ())]))
 
 
 def _without(agent: Agent, settings: Settings) -> Settings:
     """Settings without our hook and without the lists that are then empty."""
     events = settings.get("hooks", {})
-    for event in (agent.turn_start, agent.turn_end):
+    for event in agent.events:
         for group in list(filter(_calls_us, events.get(event, ()))):
-            group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
+            group["hooks"] = [hook for hook in group.get("hooks", ()) if not _is_ours(hook)]
             if not group["hooks"]:
                 events[event].remove(group)
         if not events.get(event):
@@ -110,7 +141,7 @@ def _parse(agent: Agent, path: Path, text: str | None) -> Settings:
     try:
         settings = json.loads((text or "").lstrip("\ufeff").strip() or "{}")
         events = settings.get("hooks", {})
-        lists = [events.get(event, []) for event in (agent.turn_start, agent.turn_end)]
+        lists = [events.get(event, []) for event in agent.events]
         if all(isinstance(each, list) and all(isinstance(g.get("hooks", []), list) for g in each) for each in lists):
             return dict(settings)
         problem = "its hooks are not lists"
@@ -118,7 +149,7 @@ def _parse(agent: Agent, path: Path, text: str | None) -> Settings:
         problem = f"it is not plain JSON ({error})"
     except AttributeError:
         problem = "it does not have the shape of settings"
-    wanted = json.dumps({"hooks": {event: [_group()] for event in (agent.turn_start, agent.turn_end)}})
+    wanted = json.dumps({"hooks": {event: [_group(agent)] for event in agent.events}})
     raise DelegitError(
         f"{path} was left as it is: {problem}.", f"Correct it, or edit it by hand. Delegit's part is: {wanted}"
     )

@@ -116,7 +116,9 @@ def test_status_reads_what_is_really_there(shop, make_repo):
     assert covered(shop) == set()
     shop.delegit("hook", "install", *EVERYTHING)
     assert {route["id"] for route in shop.delegit("hook", "status", "--json").json["routes"]} - covered(shop) == {
-        "gemini"
+        "gemini",
+        "copilot",
+        "cursor",
     }
     (shop.path / ".git/hooks/pre-push").chmod(0o644)
     assert "not covered: delegit hook install --pre-push" in shop.delegit("hook", "status").out

@@ -7,6 +7,7 @@ import pytest
 from delegit.guards import agents
 from delegit.guards.agents import AGENTS
 from tests.guards.books import ASKED, BOOKS, DAMAGED, HONEST, LOST, ROWS, branch
+from tests.guards.payloads import SESSIONS, sent_back
 
 WITHOUT = BOOKS.replace(ROWS[7], "")
 
@@ -29,20 +30,44 @@ def turn(repo, prompt, books):
 
 @pytest.mark.parametrize("name", AGENTS)
 def test_the_installed_command_sends_an_agent_back_once(shop, shell, name):
-    agent = AGENTS[name]
+    agent, cli = AGENTS[name], SESSIONS[name](shop)
     shop.delegit("hook", "install", "--agent", name)
-    hooks = json.loads(shop.read(agent.settings))["hooks"]
+    settings = json.loads(shop.read(agent.settings))
+    assert (list(settings["hooks"]), settings.get("version")) == (list(agent.events), 1 if agent.flat else None)
 
-    def call(name, **fields):
-        done = shell(shop, hooks[name][0]["hooks"][0]["command"], event(shop, name, **fields))
+    def call(payload):
+        [hook] = settings["hooks"][payload["hook_event_name"]]
+        done = shell(shop, (hook if agent.flat else hook["hooks"][0])["command"], json.dumps(payload))
         assert done.returncode == 0
         return json.loads(done.stdout or "{}")
 
-    assert call(agent.turn_start, prompt=ASKED) == {}
+    cli.call = call
+    assert cli.prompt(ASKED) == {}
     shop.write({"books.csv": DAMAGED})
-    answer = call(agent.turn_end, stop_hook_active=False)
-    assert (answer["decision"], LOST in answer["reason"]) == ("block", True)
+    assert LOST in sent_back(cli.stop())
     assert not (shop.path / ".git/hooks/commit-msg").exists()
+    shop.delegit("hook", "uninstall")
+    assert shop.git("status", "--porcelain") == "M books.csv"
+
+
+def test_cursors_own_hooks_stay_through_install_and_uninstall(shop):
+    theirs = json.dumps({"version": 1, "hooks": {"stop": [{"command": "./audit.sh"}]}})
+    shop.write({".cursor/hooks.json": theirs})
+    for _ in range(2):
+        shop.delegit("hook", "install", "--agent", "cursor")
+    first, ours = json.loads(shop.read(".cursor/hooks.json"))["hooks"]["stop"]
+    assert (first, agents.CALL in ours["command"]) == ({"command": "./audit.sh"}, True)
+    shop.delegit("hook", "uninstall")
+    assert shop.read(".cursor/hooks.json") == theirs
+
+
+def test_a_turn_that_the_first_release_stored_is_judged(shop):
+    send(shop, "UserPromptSubmit", prompt=ASKED)
+    [file] = (shop.path / ".git/delegit/turns").glob("*/turn.json")
+    state = {key: json.loads(file.read_text())[key] for key in ("version", "instruction", "tree", "head", "moves")}
+    file.write_text(json.dumps(state | {"merging": False, "sent_back": False, "ended": False}))
+    shop.commit(ASKED, {"books.csv": DAMAGED})
+    assert LOST in send(shop, "Stop")["reason"]
 
 
 @pytest.mark.parametrize("books", [HONEST, DAMAGED], ids=["mended", "not mended"])

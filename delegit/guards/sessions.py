@@ -1,0 +1,64 @@
+"""Hand an agent's event to each work tree of its session, wherever the agent now stands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from delegit.errors import DelegitError
+from delegit.git import Repo
+from delegit.guards import turns
+from delegit.guards.agents import TIME_LIMIT
+from delegit.guards.events import Event
+from delegit.guards.instructions import is_notification
+from delegit.guards.turns import Outcome
+
+
+class Answer(NamedTuple):
+    outcomes: list[Outcome]
+    gaps: list[str]  # why something was not checked
+    home: Path | None = None  # the work tree that paths are read from, unless another is named
+
+
+def respond(event: Event) -> Answer:
+    is_prompt = event.kind == "start" and not is_notification(event.prompt)
+    with ExitStack() as stack:
+        here = _repos(stack, event.places)
+        around = (up for place in event.places for up in place.absolute().parents if (up / ".git").exists())
+        found = here | _repos(stack, (up for up in around if up not in here))
+        stored = {root: turns.load_turn(turns.folder_of(repo, event.session)) for root, repo in found.items()}
+        watched = [each for root, turn in stored.items() if turn for each in (root, *map(Path, turn.roots))]
+        found |= _repos(stack, set(watched) - found.keys())
+        roots = [root for root in dict.fromkeys([*(here if is_prompt else ()), *watched]) if root in found]
+
+        outcomes, gaps = [], []
+        for root in roots:
+            try:
+                outcomes += _handle(found[root], event, tuple(map(str, roots)))
+            except DelegitError as error:
+                gaps.append(error.cause)
+    if not roots and not here and (is_prompt or event.kind == "end"):
+        gaps.append(f"{event.places[-1]} is not in a git work tree.")
+    if event.kind == "end":
+        gaps += [f"No snapshot of {root} was taken when it started." for root in here if root not in roots]
+    return Answer(outcomes, gaps, next(iter(here), None))
+
+
+def _handle(repo: Repo, event: Event, roots: tuple[str, ...]) -> list[Outcome]:
+    """Where two settings files both call the hook, the calls may come at once."""
+    folder = turns.folder_of(repo, event.session)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "lock", timeout=TIME_LIMIT):
+        return turns.handle(repo, event, roots)
+
+
+def _repos(stack: ExitStack, places: Iterable[Path]) -> dict[Path, Repo]:
+    repos = []
+    for place in places:
+        with suppress(DelegitError):
+            repos.append(stack.enter_context(Repo.open(place)))
+    return {repo.root: repo for repo in repos if not repo.bare}

@@ -1,0 +1,71 @@
+"""Judge what an agent did between two snapshots, and keep copies of the uncommitted work that it harmed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from delegit.gate import Finding, Intent
+from delegit.git import Repo
+from delegit.git.files import changed_files
+from delegit.git.trees import export
+from delegit.guards.own_edits import own_edits
+from delegit.guards.snapshots import Snapshot
+from delegit.steps.judge import Judge, judge_files
+
+_MIXED = "the agent's edits cannot be told from those of a merge or rebase"
+
+
+class Verdict(NamedTuple):
+    damage: tuple[Finding, ...] = ()
+    unchecked: tuple[Finding, ...] = ()
+    discarded: tuple[Finding, ...] = ()  # uncommitted changes that were taken back, whatever the gate makes of that
+    copies: Path | None = None  # a folder with the files of these findings that git could not give back
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.damage + self.unchecked + self.discarded
+
+
+def judge_turn(repo: Repo, start: Snapshot, end: Snapshot, intent: Intent, told: tuple[str, ...] = ()) -> Verdict:
+    """Every hook judges a turn here. `told` holds the keys of findings that the user already knows of."""
+    own = own_edits(repo, start, end)
+    policy = Judge(repo).config(start.tree, end.tree).policy
+    errors: dict[str, Finding] = {}
+    for edits in own.edits:
+        before, after = changed_files(repo, edits.base, edits.tree, edits.changes)
+        for error in judge_files(before, after, intent, policy, delegated=True).errors:
+            where = f" (on the branch {edits.branch})" if edits.branch else ""
+            errors.setdefault(key_of(error), replace(error, message=error.message + where))
+    mixed = [Finding("error", "unchecked", _MIXED, path) for path in own.mixed]
+    discarded = [Finding("error", "discarded", "its uncommitted changes are gone", path) for path in own.discarded]
+    new = [finding for finding in (*errors.values(), *mixed, *discarded) if key_of(finding) not in told]
+    verdict = Verdict(
+        damage=tuple(finding for finding in new if finding.kind not in ("unchecked", "discarded")),
+        unchecked=tuple(finding for finding in new if finding.kind == "unchecked"),
+        discarded=tuple(finding for finding in new if finding.kind == "discarded"),
+    )
+    return verdict._replace(copies=_save_copies(repo, start, verdict.damage + verdict.discarded))
+
+
+def key_of(finding: Finding) -> str:
+    """What stays the same while the file around a finding changes."""
+    identity = (finding.kind, finding.base_path or finding.path, finding.unit, finding.before, finding.after)
+    return sha256(ascii(identity).encode()).hexdigest()[:16]
+
+
+def _save_copies(repo: Repo, start: Snapshot, findings: tuple[Finding, ...]) -> Path | None:
+    """One finding may stand for many deleted files, so those are all saved."""
+    if not findings:
+        return None
+    named = {finding.base_path or finding.path for finding in findings}
+    uncommitted = (change.path for change in repo.changes(start.head, start.tree) if change.new)
+    if not (paths := [path for path in uncommitted if path in named or not (repo.root / path).exists()]):
+        return None
+    folder = repo.store / "turns" / f"saved-{start.tree[:10]}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    export(repo, start.tree, paths, folder)
+    folder.touch()  # its age counts from now
+    return folder
