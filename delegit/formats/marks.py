@@ -12,10 +12,11 @@ SPACE, TAB, BREAK, OTHER_SPACE = SPACING = "␣⇥↵⍽"  # inside a string; a 
 GAP = "\x1f"  # one space beside punctuation in a string: white space to `str.split`, and the token SPACE
 TEXT = "‟"  # before a string that would otherwise read as a number, a boolean or nothing
 LAST_BREAK = "⏎"  # before a string that ends in a line break
+EMPTY = {"]": "⌷", "}": "⌸"}  # in place of the bracket that closes an array or object with nothing in it
 INDENT = "⇨"  # before a line that is indented further, where nothing else opens its block
 DEDENTS = "⇤⇇⬱⇚⭅⇦⇐⟸"  # before a line that follows the end of one block, of two, and so on
 BOUNDARY = "\u2063"  # no token: it only makes the content differ where the same tokens are cut into other units
-MARKS = SPACING + TEXT + LAST_BREAK + INDENT + DEDENTS + BOUNDARY
+MARKS = SPACING + TEXT + LAST_BREAK + "".join(EMPTY.values()) + INDENT + DEDENTS + BOUNDARY
 
 _MARK_OF = {" ": SPACE, "\t": TAB, "\n": BREAK, "\0": ""}
 _UNMARKED = str.maketrans(dict.fromkeys(MARKS + GAP, " ") | {TAB: "\t", BREAK: "\n", "\0": ""})

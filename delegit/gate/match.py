@@ -230,7 +230,7 @@ class _Matcher:
         was, now = ([unit for unit in node.unit.children if unit not in self.partner] for node in (old, new))
         if not was or not now:
             return was, now
-        if was[-1].table is not None:
+        if was[-1].table is not None and not old.doc.extracted:  # a formula's meaning depends on its row
             old_keys, new_keys = (
                 [t[u.start : u.end] for u in us] for t, us in ((old.doc.text, was), (new.doc.text, now))
             )

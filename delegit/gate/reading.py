@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from delegit.formats.model import Document, Unreadable
 from delegit.formats.registry import read, read_within_limits
+from delegit.formats.respelling import reconcile
 from delegit.gate.bulk import too_changed
 from delegit.gate.inputs import LINK, SUBMODULE, File, Tree
 from delegit.gate.paths import matches
@@ -142,6 +143,8 @@ def _settle(file: Touched) -> None:
             for doc, model in ((plain, before), (other, after)):
                 doc.format, doc.errors = model.format, model.errors
             file.before, file.after = plain, other
+    elif before and after:
+        reconcile(before, after)
 
 
 def exemption(file: Touched, policy: Policy) -> str | None:

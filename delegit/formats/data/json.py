@@ -10,7 +10,7 @@ from io import StringIO
 from delegit.formats.cutting import Content, add_comment
 from delegit.formats.data.tree import element_unit, key_unit, name_records, string_content, unescape
 from delegit.formats.limits import check_depth, check_units, note_error
-from delegit.formats.marks import LAST_BREAK
+from delegit.formats.marks import EMPTY, spaced
 from delegit.formats.model import FILLER, Meaning, Parsed, Role, Unit, Unreadable
 from delegit.formats.numbers import as_spelt
 
@@ -58,13 +58,28 @@ def read_notebook(text: str, base: str | None = None) -> Parsed:
         cell.kind, cell.name = "cell", None
         for holder in [cell, *(out for key in cell.children if key.name == "outputs" for out in key.children)]:
             holder.children = _without(holder.children, _COUNTERS, content)
-        for line in (unit for unit in cell.walk() if unit.kind == "item" and content.text[unit.start] == LAST_BREAK):
-            content.blank(line.start, line.start + 1)  # every line but the last has one
+            for key in holder.children:
+                if key.name in ("source", "input", "text"):
+                    _cut_lines(key, text, content)
     for info in (key for top in parsed.units if top.name == "metadata" for key in top.children):
         if info.name == "language_info":
             info.children = _without(info.children, ("version",), content)
     units, shown = _without(parsed.units, ("nbformat_minor",), content), content.build()
     return parsed._replace(units=units, content=shown, meanings=[m for m in parsed.meanings if shown[m.start] != " "])
+
+
+def _cut_lines(key: Unit, text: str, content: Content) -> None:
+    """A cell's source is a list of lines or one string, and whether its last line is ended means nothing."""
+    for item in key.children:
+        content.blank(item.start, item.start + 1)
+    if not key.children and (string := re.compile(r'"\w+"\s*:\s*"').match(text, key.start, key.end)):
+        content.blank(string.end() - 1, string.end())
+        lines = list(re.compile(r"((?>(?:[^\\]++|\\[^n])*))(?:\\n)?").finditer(text, string.end(), key.end - 1))[:-1]
+        for line in lines:
+            content.put(*line.span(), spaced(unescape(line[1])).ljust(len(line[0])))
+        key.children = [element_unit(False, *line.span()) for line in lines if line[0]]
+    elif content.text[key.end - 1] == EMPTY["]"]:
+        content.blank(key.end - 1, key.end)
 
 
 def _without(keys: Sequence[Unit], names: Sequence[str], content: Content) -> list[Unit]:
@@ -131,7 +146,7 @@ class _Scanner:
             elif kind == _CLOSE:
                 if top.bracket + token not in ("{}", "[]") or top.key:
                     self._error(start)
-                shown = " " if top.after_value or top.comma is not None else token  # all there is of an empty one
+                shown = " " if top.after_value or top.comma is not None else EMPTY[token]
                 self._close(end)
             elif kind == _COMMENT:
                 shown = self._comment(top, token, start)

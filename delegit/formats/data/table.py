@@ -11,7 +11,8 @@ from typing import NamedTuple
 from delegit.formats.cutting import add_comment, trim
 from delegit.formats.limits import MAX_LINE, SAMPLE
 from delegit.formats.marks import spaced_cells, unmarked
-from delegit.formats.model import FILLER, Parsed, Role, Span, Table, Unit
+from delegit.formats.model import FILLER, Meaning, Parsed, Role, Span, Table, Unit
+from delegit.formats.tokens import typed_values
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
 _VALUE = r"[-+$€£]?[\d.,]*\d(?:[eE][-+]?\d+)?%?|\d+[-/.:]\d+[-/.:]\d[\d:TZ.+ -]*"
@@ -57,7 +58,10 @@ def read(text: str, base: str | None = None) -> Parsed:
         decimal_comma = _has_decimal_commas(base, separator) if base else None
     if decimal_comma and "." in content:
         content = re.sub(_THOUSANDS, lambda number: number[0].replace(".", "").ljust(len(number[0])), content)
-    return Parsed(units, content, errors, decimal_comma=separator == ";" if decimal_comma is None else decimal_comma)
+    decimal_comma = separator == ";" if decimal_comma is None else decimal_comma
+    bare = re.finditer(rf'\.(?<![^{separator}\n"-]\.)\d++(?![^{separator}\n"])', text)
+    fractions = [Meaning(*found.span(), typed_values(f"0{found[0]}")) for found in bare]
+    return Parsed(units, content, errors, decimal_comma=decimal_comma, meanings=fractions)
 
 
 def looks_like(text: str) -> bool:

@@ -12,6 +12,7 @@ from delegit.formats.cutting import Content, place_comments, trim
 from delegit.formats.data.scalars import usual_spelling
 from delegit.formats.data.tree import element_unit, key_unit, name_records, string_content, unescape
 from delegit.formats.limits import check_depth
+from delegit.formats.marks import EMPTY
 from delegit.formats.model import FILLER, Meaning, Parsed, Span, Unit, Unreadable
 from delegit.formats.numbers import as_spelt
 from delegit.formats.tokens import typed_values
@@ -60,7 +61,9 @@ class Walker:
         if kind in self.scalars:
             return Value((), self.scalar(node, is_key))
         if not node.child_count:
-            if not node.is_named and not self._closes_empty(node):
+            if self._closes_empty(node):
+                self.content.put(start, end, EMPTY[kind])
+            elif not node.is_named:
                 self.content.blank(start, end)
             return Value((), end)
         check_depth(depth)
@@ -88,7 +91,6 @@ class Walker:
         return written
 
     def _closes_empty(self, node: Node) -> bool:
-        """The bracket is all there is of an empty array or object."""
         if node.type not in ("]", "}"):
             return False
         before = node.prev_sibling

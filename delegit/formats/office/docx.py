@@ -1,158 +1,133 @@
-"""Read a Word file as sections, paragraphs and tables, with tracked changes taken as accepted."""
+"""Read a Word file as sections, paragraphs and tables, followed by all else that it holds."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from delegit.formats.model import Parsed, Role, Unit
-from delegit.formats.office.package import Package, attribute, targets
-from delegit.formats.office.rendition import Rendition, check_size, group, one_line
+from delegit.formats.office.package import Package, attribute, is_on, targets
+from delegit.formats.office.parts import other_parts
+from delegit.formats.office.rendition import Feature, Piece, Rendition, flattened, group, one_line
+from delegit.formats.office.word_styles import Styles
+from delegit.formats.office.word_text import Part, outermost
 
-_NOT_SHOWN = frozenset(("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"))  # a Fallback repeats its Choice
-_MARKS = {
-    **dict.fromkeys(("tab", "ptab", "br", "cr", "p"), " "),
-    "noBreakHyphen": "-",
-    "footnoteReference": " [footnote] ",
-    "endnoteReference": " [endnote] ",
-}
-_PICTURES = {"blip": "embed", "imagedata": "id"}
-_LAYOUT_FIELD = re.compile(r"\s*(?:PAGE|PAGEREF|NUMPAGES|SECTIONPAGES|DATE|TIME|SAVEDATE|PRINTDATE)\b", re.IGNORECASE)
-_HEADING = re.compile(r"heading ?([1-9])", re.IGNORECASE)
 _MAX_SPAN = 63  # columns that a Word table can have
-_ASIDES = {  # by the kind of relation: the name of their section, and the unit of each paragraph
-    "header": ("page header", "paragraph", Role.RECORD),
-    "footer": ("page footer", "paragraph", Role.RECORD),
-    "footnotes": ("footnotes", "footnote", Role.RECORD),
-    "endnotes": ("endnotes", "endnote", Role.RECORD),
-    "comments": ("comments", "comment", Role.COMMENT),
-}
+_NOTES = {"footnote": Role.RECORD, "endnote": Role.RECORD, "comment": Role.COMMENT}
 
 
 def read(data: bytes) -> tuple[str, Parsed]:
     """The text of a Word file and its units. Raises Unreadable for a broken or oversized archive."""
-    package, rendition = Package(data), Rendition()
-    body = _Part(package, package.main_part())
-    units = _sections(body, _heading_levels(package, targets(body.relations, "styles")), rendition)
-    for relation, (name, kind, role) in _ASIDES.items():
-        parts = [_Part(package, part) for part in targets(body.relations, relation)]
-        # Programs number the headers of a file as they like, and may write the same one several times.
-        distinct = {tuple(part.text(block) for block in _inside(part.root, "p")) for part in parts}
-        lines = [rendition.line(kind, role, text) for texts in sorted(distinct) for text in texts if text]
-        if lines:
-            units.append(group("section", name, lines))
-    return rendition.finish(units)
+    return _Document(Package(data)).read()
 
 
-class _Part:
-    """The body, a header or the footnotes, with the links and pictures that it refers to."""
+class _Document:
+    def __init__(self, package: Package) -> None:
+        self.package, self.rendition = package, Rendition()
+        main = package.main_part()
+        self.relations = package.relations(main)
+        self.styles = Styles(package, targets(self.relations, "styles"), targets(self.relations, "numbering"))
+        self.body = Part(package, main, self.styles)
 
-    def __init__(self, package: Package, name: str) -> None:
-        self._package = package
-        self._written = 0
-        self.root = package.root(name)
-        self.relations = package.relations(name)
+    def read(self) -> tuple[str, Parsed]:
+        units = self._sections()
+        asides = {f"page {kind}": self._margin(kind) for kind in ("header", "footer")}
+        referred = self.body.notes
+        asides |= {f"{kind}s": self._notes(kind, referred) for kind in _NOTES}
+        units += [group("section", name, lines) for name, lines in asides.items() if lines]
+        units += self.rendition.features([*self.styles.features(), *self._settings(), *other_parts(self.package)])
+        return self.rendition.finish(units)
 
-    def text(self, block: Element) -> str:
-        """What a reader sees. Page numbers and today's date are left out, since any save may change them."""
-        pieces: list[str] = []
-        fields: list[bool] = []  # for each open field, whether it is one of those
-        for element in _shown(block):
-            if element.tag == "fldChar":
-                step = attribute(element, "fldCharType")
-                if step == "begin":
-                    fields.append(False)
-                elif step == "end" and fields:
-                    fields.pop()
-            elif element.tag == "instrText" and fields:
-                fields[-1] |= bool(_LAYOUT_FIELD.match(element.text or ""))
-            elif not (fields and fields[-1]):
-                pieces.append(self._piece(element))
-                self._written += len(pieces[-1])
-                check_size(self._written)
-        return one_line("".join(pieces))
+    def _parts(self, relation: str) -> list[Part]:
+        return [Part(self.package, name, self.styles) for name in targets(self.relations, relation)]
 
-    def _piece(self, element: Element) -> str:
-        if element.tag == "t":
-            return element.text or ""
-        if element.tag == "hyperlink" and (link := self.relations.get(attribute(element, "id"))):
-            return f" <{link.target}>"
-        if element.tag in _PICTURES and (link := self.relations.get(attribute(element, _PICTURES[element.tag]))):
-            return f" [picture {self._package.checksum(link.target)}] "
-        return _MARKS.get(element.tag, "")
+    def _margin(self, kind: str) -> list[Unit]:
+        """Programs number the headers of a file as they like, and may write the same one several times."""
+        distinct = {}
+        for part in self._parts(kind):
+            paragraphs = [pieces for block in outermost(part.root, "p") if flattened(pieces := part.read(block)[0])]
+            distinct[tuple(map(flattened, paragraphs))] = paragraphs
+        return [
+            self.rendition.paragraph("paragraph", Role.RECORD, p) for key in sorted(distinct) for p in distinct[key]
+        ]
 
+    def _notes(self, kind: str, referred: list[tuple[str, str]]) -> list[Unit]:
+        """In the order of their anchors. Word shows none that has lost its anchor."""
+        units = []
+        for part in self._parts(f"{kind}s"):
+            notes = {attribute(note, "id"): note for note in part.root}
+            for key in dict.fromkeys(key for of, key in referred if of == kind and key in notes):
+                paragraphs = (part.read(block)[0] for block in outermost(notes[key], "p"))
+                units += [self.rendition.paragraph(kind, _NOTES[kind], p) for p in paragraphs if flattened(p)]
+            referred += part.notes
+        return units
 
-def _shown(element: Element) -> Iterator[Element]:
-    """The elements that make up the visible text, each after those inside it."""
-    for child in element:
-        is_layout = child.tag == "fldSimple" and _LAYOUT_FIELD.match(attribute(child, "instr"))
-        if child.tag not in _NOT_SHOWN and not is_layout:
-            yield from _shown(child)
-            yield child
+    def _settings(self) -> Iterator[Feature]:
+        for part in filter(self.package.has, targets(self.relations, "settings")):
+            settings = self.package.root(part)
+            if is_on(settings.find("trackRevisions")):
+                yield Feature("setting", "track changes")
+            if attribute(settings.find("documentProtection"), "enforcement") in ("1", "true", "on"):
+                yield Feature("setting", "protection")
+        if any(attribute(size, "orient") == "landscape" for size in self.body.root.iter("pgSz")):
+            yield Feature("setting", "landscape pages")
 
+    def _sections(self) -> list[Unit]:
+        units: list[Unit] = []
+        open_sections: list[tuple[int, str, list[Unit]]] = [(0, "", units)]
 
-def _inside(element: Element, *tags: str) -> Iterator[Element]:
-    """The outermost elements with one of some tags, through content controls and the like."""
-    for child in element:
-        if child.tag in tags:
-            yield child
-        elif child.tag not in _NOT_SHOWN:
-            yield from _inside(child, *tags)
+        def close_down_to(level: int) -> None:
+            while open_sections[-1][0] >= level:
+                _, name, children = open_sections.pop()
+                open_sections[-1][2].append(group("section", name, children))
 
+        for block in outermost(self.body.root, "p", "tbl"):
+            if block.tag == "tbl":
+                open_sections[-1][2].extend(self._table(block))
+                continue
+            pieces, formatting = self.body.read(block)
+            if flattened(pieces):
+                title = _words(pieces)
+                if level := title and self.styles.level(block):
+                    close_down_to(level)
+                    open_sections.append((level, title, []))
+                kind = "heading" if level else "paragraph"
+                pieces += _listed("formatting", formatting)
+                open_sections[-1][2].append(self.rendition.paragraph(kind, Role.RECORD, pieces))
+        close_down_to(1)
+        return units
 
-def _sections(body: _Part, levels: dict[str, int], rendition: Rendition) -> list[Unit]:
-    units: list[Unit] = []
-    open_sections: list[tuple[int, str, list[Unit]]] = [(0, "", units)]
+    def _table(self, table: Element) -> list[Unit]:
+        """The first row names the columns if all its cells hold words. Formatting is listed for the whole table."""
+        formatting: set[str] = set()
+        rows = [cells for row in outermost(table, "tr") if any(cells := self._cells(row, formatting))]
+        if not rows:
+            return []
+        has_header = len(rows) > 1 and all(any(letter.isalpha() for letter in cell) for cell in rows[0])
+        shared = self.rendition.table(rows[0] if has_header else ())
+        units = [self.rendition.row(shared, cells, header=has_header and not i) for i, cells in enumerate(rows)]
+        formatting -= self.styles.anywhere_in(attribute(table.find("tblPr/tblStyle"), "val"))
+        return [group("table", None, units), *self.rendition.features(_listed("table formatting", formatting))]
 
-    def close_down_to(level: int) -> None:
-        while open_sections[-1][0] >= level:
-            _, name, children = open_sections.pop()
-            open_sections[-1][2].append(group("section", name, children))
-
-    for block in _inside(body.root, "p", "tbl"):
-        if block.tag == "tbl":
-            if rows := _rows(body, block, rendition):
-                open_sections[-1][2].append(group("table", None, rows))
-        elif text := body.text(block):
-            if level := _outline_level(block) or levels.get(attribute(block.find("pPr/pStyle"), "val")):
-                close_down_to(level)
-                open_sections.append((level, text, []))
-            open_sections[-1][2].append(rendition.line("heading" if level else "paragraph", Role.RECORD, text))
-    close_down_to(1)
-    return units
-
-
-def _rows(body: _Part, table: Element, rendition: Rendition) -> list[Unit]:
-    """The first row names the columns if all its cells hold words."""
-    rows = [cells for row in _inside(table, "tr") if any(cells := _cells(body, row))]
-    has_header = len(rows) > 1 and all(any(letter.isalpha() for letter in cell) for cell in rows[0])
-    shared = rendition.table(rows[0] if has_header else ())
-    return [rendition.row(shared, cells, header=has_header and not index) for index, cells in enumerate(rows)]
-
-
-def _cells(body: _Part, row: Element) -> list[str]:
-    cells = []
-    for cell in _inside(row, "tc"):
-        span = attribute(cell.find("tcPr/gridSpan"), "val")
-        cells += [body.text(cell)] + [""] * (min(int(span), _MAX_SPAN) - 1 if re.fullmatch("[0-9]{1,3}", span) else 0)
-    return cells
-
-
-def _heading_levels(package: Package, style_parts: list[str]) -> dict[str, int]:
-    """The level of each heading style, by its id. Ids are translated; the names of built-in styles are not."""
-    levels, bases = {}, {}
-    for part in style_parts:
-        for style in package.each(part, "style"):
-            identifier = attribute(style, "styleId")
-            built_in = _HEADING.fullmatch(attribute(style.find("name"), "val"))
-            if level := int(built_in[1]) if built_in else _outline_level(style):
-                levels[identifier] = level
-            elif style.find("pPr/outlineLvl") is None:
-                bases[identifier] = attribute(style.find("basedOn"), "val")
-    return levels | {identifier: levels[base] for identifier, base in bases.items() if base in levels}
+    def _cells(self, row: Element, formatting: set[str]) -> list[str]:
+        cells = [""] * _columns(row.find("trPr/gridBefore"))
+        for cell in outermost(row, "tc"):
+            paragraphs = [self.body.read(block) for block in outermost(cell, "p")]
+            formatting.update(setting for _, settings in paragraphs for setting in settings)
+            cells.append(" ".join(filter(None, (flattened(pieces) for pieces, _ in paragraphs))))
+            cells += [""] * (_columns(cell.find("tcPr/gridSpan")) - 1)
+        return cells
 
 
-def _outline_level(element: Element) -> int | None:
-    level = attribute(element.find("pPr/outlineLvl"), "val")
-    return int(level) + 1 if re.fullmatch("[0-8]", level) else None
+def _listed(kind: str, settings: set[str]) -> list[Feature]:
+    return [Feature(kind, None, ", ".join(sorted(settings)))] if settings else []
+
+
+def _columns(count: Element | None) -> int:
+    written = attribute(count, "val")
+    return min(int(written), _MAX_SPAN) if re.fullmatch("[0-9]{1,3}", written) else 0
+
+
+def _words(pieces: Sequence[Piece]) -> str:
+    return one_line("".join(piece for piece in pieces if isinstance(piece, str)))

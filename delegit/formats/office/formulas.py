@@ -1,10 +1,8 @@
-"""Shift the cell references in a spreadsheet formula, and tell which of them move with their row."""
+"""Shift the cell references in a spreadsheet formula, and give it one spelling."""
 
 from __future__ import annotations
 
 import re
-
-from delegit.formats.model import FILLER
 
 _REFERENCE = re.compile(
     r""""[^"]*"?|'[^']*'?|\[[^\]]*\]?"""  # text, a sheet's name and a table's column hold none
@@ -12,6 +10,10 @@ _REFERENCE = re.compile(
     r"(?![\w.(!\[])"
 )
 _COORDINATE = re.compile(r"\$?(?:[A-Z]+|[0-9]+)")
+_SPELLING = (
+    r"""'(\w+)'(?=!)|("[^"]*"?|'[^']*'?|\[[^\]]*\]?)|(?<![\w.])([\w.]++)(?=[!\[])"""
+    r"|(?<![\w.])(?:(?i:true|false)(?:\(\))?(?![\w.])|[\w.]++(?=\((?!\)))|[a-z]{1,3}\$?\d++(?![\w.]))"
+)
 _LETTERS = 26
 
 
@@ -43,14 +45,15 @@ def shifted(formula: str, rows: int, columns: int) -> str:
     return _REFERENCE.sub(lambda found: _COORDINATE.sub(shift, found[0]) if found["reference"] else found[0], formula)
 
 
-def without_row_numbers(formula: str, row: int) -> str:
-    """Mask the number of the formula's own row and of the one above, which sorting or adding rows changes."""
-    masks = {str(row): " ", str(row - 1): "↑"}
+def usual_spelling(formula: str) -> str:
+    """Programs differ in letter case, in quotes around a sheet's name, and in brackets after TRUE and FALSE."""
 
-    def mask(coordinate: re.Match[str]) -> str:
-        return masks.get(coordinate[0], coordinate[0]).ljust(len(coordinate[0]), FILLER)
+    def respelt(found: re.Match[str]) -> str:
+        return found[1] or found[2] or found[3] or found[0].upper().removesuffix("()")
 
-    def mask_reference(found: re.Match[str]) -> str:
-        return _COORDINATE.sub(mask, found[0]) if found["reference"] else found[0]
+    return re.sub(_SPELLING, respelt, re.sub(r"_xl(?:fn|ws|pm)\.", "", formula) if "_xl" in formula else formula)
 
-    return _REFERENCE.sub(mask_reference, formula)
+
+def columns_only(formula: str) -> str:
+    """A reference without its rows, which come and go."""
+    return _REFERENCE.sub(lambda m: re.sub(r"[$\d]", "", m[0]) if m["reference"] else m[0], usual_spelling(formula))

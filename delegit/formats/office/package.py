@@ -37,6 +37,14 @@ class Package:
             self._archive = ZipFile(BytesIO(data))
         self._parts = {info.filename.lower(): info for info in self._archive.infolist()}
         self._allowance = MAX_EXPANDED
+        self._used: set[str] = set()
+
+    def has(self, part: str) -> bool:
+        return part.lower() in self._parts
+
+    def unused(self) -> list[str]:
+        """The parts that have been neither read nor summed so far."""
+        return sorted(i.filename for name, i in self._parts.items() if name not in self._used and not i.is_dir())
 
     def main_part(self) -> str:
         for part in targets(self.relations(""), "officeDocument"):
@@ -56,22 +64,23 @@ class Package:
         return found
 
     def checksum(self, part: str) -> str:
-        """Tells pictures apart without expanding them."""
+        """Tells parts apart without expanding them."""
+        self._used.add(part.lower())
         info = self._parts.get(part.lower())
         return f"x{info.CRC:08x}" if info else "missing"
 
     def root(self, part: str) -> Element:
         """A whole part."""
-        (root,) = self._complete(part, None)
+        (root,) = self._complete(part, ())
         return root
 
-    def each(self, part: str, tag: str) -> Iterator[Element]:
-        """The elements of a part that have a tag. Each is emptied when the next is asked for."""
-        for element in self._complete(part, tag):
+    def each(self, part: str, *tags: str) -> Iterator[Element]:
+        """The elements of a part that have one of some tags. Each is emptied when the next is asked for."""
+        for element in self._complete(part, tags):
             yield element
             element.clear()
 
-    def _complete(self, part: str, tag: str | None) -> Iterator[Element]:
+    def _complete(self, part: str, tags: tuple[str, ...]) -> Iterator[Element]:
         """The elements with a tag, or else the root, as their ends are reached."""
         depth = held = 0
         held_outside = []
@@ -82,20 +91,21 @@ class Package:
                 held += 1
                 if depth > MAX_DEPTH or held > MAX_ELEMENTS:
                     raise Unreadable(f"{part} nests more than {MAX_DEPTH} deep or has over {MAX_ELEMENTS:,} elements")
-                if element.tag == tag:
+                if element.tag in tags:
                     held_outside.append(held)
                 continue
             depth -= 1
-            if element.tag == tag:
+            if element.tag in tags:
                 held = held_outside.pop()
                 yield element
-            elif tag is None and not depth:
+            elif not tags and not depth:
                 yield element
 
     def _events(self, part: str) -> Iterator[tuple[str, Element]]:
         info = self._parts.get(part.lower())
         if info is None or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise Unreadable(f"{part} is missing or oddly compressed", error_at=0)
+        self._used.add(part.lower())
         self._allowance -= info.file_size  # zipfile yields no more than the size declared
         if self._allowance < 0:
             raise Unreadable(f"the archive expands to more than {MAX_EXPANDED // 1_000_000} MB")
@@ -116,8 +126,15 @@ def targets(relations: dict[str, Relation], kind: str) -> list[str]:
 
 def attribute(element: Element | None, name: str) -> str:
     """An attribute in any namespace; empty where it, or the element, is absent."""
-    found = element.items() if element is not None else ()
-    return next((value for key, value in found if key.rpartition("}")[2] == name), "")
+    for key, value in element.items() if element is not None else ():
+        if key.rpartition("}")[2] == name:
+            return value
+    return ""
+
+
+def is_on(element: Element | None) -> bool:
+    """Whether a switch such as `<b/>` is there, and not turned off by its value."""
+    return element is not None and attribute(element, "val") not in ("0", "false", "off", "none")
 
 
 @contextmanager

@@ -1,51 +1,13 @@
 from contextlib import suppress
-from io import BytesIO
 from random import Random
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_BZIP2
 
 import pytest
 
 from delegit.formats.model import FILLER, Role, Unreadable
 from delegit.formats.office import docx, package, xlsx
 from delegit.formats.office.formulas import shifted
-
-SPACES = 'xmlns="urn:main" xmlns:r="urn:relations"'
-
-
-def archive(parts, compression=ZIP_DEFLATED):
-    buffer = BytesIO()
-    with ZipFile(buffer, "w", compression) as zipped:
-        for name, xml in parts.items():
-            zipped.writestr(name, xml)
-    return buffer.getvalue()
-
-
-def links(**targets):
-    listed = "".join(f'<Relationship Id="{kind}" Type="x/{kind}" Target="{to}"/>' for kind, to in targets.items())
-    return f"<Relationships>{listed}</Relationships>"
-
-
-def word_parts(body, **others):
-    style = '<style styleId="Titre{0}"><name val="heading {0}"/></style>'.format
-    others = {"styles": style(1) + style(2), **others}
-    return {
-        "_rels/.rels": links(officeDocument="word/document.xml"),
-        "word/document.xml": f"<document {SPACES}><body>{body}</body></document>",
-        "word/_rels/document.xml.rels": links(**{kind: f"{kind}.xml" for kind in others}),
-        **{f"word/{kind}.xml": f"<part {SPACES}>{xml}</part>" for kind, xml in others.items()},
-    }
-
-
-def excel_parts(rows, strings=()):
-    return {
-        "_rels/.rels": links(officeDocument="/xl/workbook.xml"),
-        "xl/workbook.xml": f'<workbook {SPACES}><sheets><sheet name="Tea" r:id="worksheet"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": links(worksheet="a.xml", sharedStrings="b.xml", styles="c.xml"),
-        "xl/a.xml": f"<worksheet {SPACES}><sheetData>{''.join(f'<row>{row}</row>' for row in rows)}</sheetData>"
-        "</worksheet>",
-        "xl/b.xml": f"<sst {SPACES}>{''.join(f'<si><t>{text}</t></si>' for text in strings)}</sst>",
-        "xl/c.xml": '<styles><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styles>',
-    }
+from tests.formats.office.packages import archive, excel_parts, inline, paragraph, table, word_parts
 
 
 def word(body, **others):
@@ -54,18 +16,6 @@ def word(body, **others):
 
 def excel(*rows, strings=()):
     return xlsx.read(archive(excel_parts(rows, strings)))
-
-
-def paragraph(text, style=""):
-    return f'<p><pPr><pStyle val="{style}"/></pPr><r><t>{text}</t></r></p>'
-
-
-def table(*rows):
-    return "<tbl>" + "".join(f"<tr>{''.join(f'<tc>{paragraph(c)}</tc>' for c in row)}</tr>" for row in rows) + "</tbl>"
-
-
-def inline(text):
-    return f'<c t="inlineStr"><is><t>{text}</t></is></c>'
 
 
 def cells(text, row):
@@ -83,8 +33,13 @@ REPORT = (
 
 def test_word_sections_and_tables():
     text, parsed = word(REPORT)
-    assert text == "Shop\nWe sell tea.\nPrices\nTea\tPrice\nGreen\t3\nBlack\t\nHours\n"
-    shop, hours = parsed.units
+    assert text.splitlines()[:4] == [
+        "Shop [formatting: heading 1]",
+        "We sell tea.",
+        "Prices [formatting: heading 2]",
+        "Tea\tPrice",
+    ]
+    shop, hours = parsed.units[:2]
     assert [(unit.kind, unit.name) for unit in (*shop.children, hours)] == [
         ("heading", None),
         ("paragraph", None),
@@ -96,16 +51,21 @@ def test_word_sections_and_tables():
     assert [cells(text, green), cells(text, black)] == [["Green", "3"], ["Black", ""]]
 
 
-def test_word_runs_and_tracked_changes_do_not_show():
+def test_word_text_reads_as_if_tracked_changes_were_accepted():
     edited = "<p><r><t>We se</t></r><del><r><t>nd</t></r></del><ins><r><t>ll tea.</t></r></ins></p><p/>"
-    assert word(edited)[0] == word(paragraph("We sell tea."))[0]
+    assert word(edited)[0] == "We sell tea. [tracked deletion: nd] [tracked insertion: ll tea.]\n"
 
 
 def test_word_asides_without_page_numbers():
     page = '<fldChar fldCharType="begin"/><instrText> PAGE </instrText><t>7</t><fldChar fldCharType="end"/>'
-    text, parsed = word("", footer=f"<p><t>Page </t>{page}</p>", footnotes=paragraph("Hot"), comments=paragraph("Why?"))
-    assert text == "Page\nHot\nWhy?\n"
-    assert [unit.name for unit in parsed.units] == ["page footer", "footnotes", "comments"]
+    text, parsed = word(
+        '<p><footnoteReference id="2"/><commentReference id="0"/></p>',
+        footer=f"<p><t>Page </t>{page}</p>",
+        footnotes=f'<footnote id="2">{paragraph("Hot")}</footnote>',
+        comments=f'<comment id="0">{paragraph("Why?")}</comment>',
+    )
+    assert text == "[footnote] [comment]\nPage [field PAGE]\nHot\nWhy?\n"
+    assert [unit.name for unit in parsed.units[1:]] == ["page footer", "footnotes", "comments"]
 
 
 def test_excel_rows_values_and_header():
