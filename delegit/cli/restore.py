@@ -12,7 +12,7 @@ from delegit.errors import DelegitError
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
 from delegit.history import ranges
-from delegit.history.restore import covering, land, plan
+from delegit.history.restore import land, plan
 from delegit.render.restore import restoration_json, restoration_text
 
 
@@ -20,6 +20,7 @@ from delegit.render.restore import restoration_json, restoration_text
 @click.argument("commits", metavar="[COMMIT]...", nargs=-1)
 @click.option("--since", metavar="GOOD", help="Restore all that `delegit bisect GOOD` finds.")
 @click.option("--text", metavar="STRING", help="Put back the unit or value that held this text.")
+@click.option("--unit", metavar="NAME", help="Put back one function, section or record.")
 @click.option("-n", "--dry-run", is_flag=True, help="Show the patch and change nothing.")
 @click.option("--partial", is_flag=True, help="Land what has a clear place, even if some of the damage has none.")
 @click.option("--allow", multiple=True, metavar="SPEC", help="Declare a change intended, as for `delegit check`.")
@@ -29,6 +30,7 @@ def restore(
     paths: Sequence[str],
     since: str | None,
     text: str | None,
+    unit: str | None,
     dry_run: bool,
     partial: bool,
     allow: Sequence[str],
@@ -44,26 +46,30 @@ def restore(
       delegit restore 3f2a9c1 -- books.ledger   in one file only
       delegit restore --since v1.2 --dry-run    the patch for all damage since a tag
       delegit restore --text "net of tax"       even if its removal was asked for
+      delegit restore --unit Parser.feed        one method, section or record, likewise
     """
     if commits and since:
         raise click.UsageError("Name commits or give --since, not both.")
+    if text is not None and unit is not None:
+        raise click.UsageError("Give --text or --unit, not both.")
+    is_named = text is not None or unit is not None
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo:
         repo.read_only = dry_run
         refuse_paths(repo, *commits, hint="Paths go after `--`: delegit restore [COMMIT] -- PATH")
         named = [repo.commit(commit) for commit in commits]
-        limit = ranges.SEARCH_LIMIT if text is None else None
-        span = covering(repo, named) if named else ranges.since(repo, since, None, limit, runs=text is None)
+        limit = None if is_named else ranges.SEARCH_LIMIT
+        span = ranges.covering(repo, named) if named else ranges.since(repo, since, None, limit, runs=not is_named)
         with progress("Searching") as status:
             places = [repo.from_root(path) for path in paths]
-            restoration = plan(repo, span, {commit.id for commit in named}, places, text, allow, status)
+            restoration = plan(repo, span, {commit.id for commit in named}, places, text, allow, status, unit)
         if span.limit and len(restoration.culprits) > 1 and not dry_run:
             raise DelegitError(
                 f"{len(restoration.culprits)} commits did damage, and no run says where to start.",
                 "See them with `delegit bisect`. Then name those to restore, or give --since GOOD.",
             )
-        is_ready = bool(restoration.report and restoration.report.passed) and (partial or not restoration.blocked)
+        is_ready = restoration.is_ready(partial=partial)
         if is_ready and not dry_run:
             restoration = land(repo, restoration, warn)
     say(restoration_json(restoration) if as_json else restoration_text(restoration, dry_run=dry_run and is_ready))

@@ -52,6 +52,16 @@ def since(repo: Repo, good: str | None, bad: str | None, limit: int | None, *, r
     return Range(tip, steps[0].parents[:1], run=run)
 
 
+def covering(repo: Repo, commits: Sequence[Commit]) -> Range:
+    """The shortest range up to HEAD that holds some commits."""
+    tip = repo.commit("HEAD").id
+    for commit in commits:
+        if not repo.is_ancestor(commit.id, tip):
+            raise DelegitError(f"{commit.id[:7]} is not part of this branch.", "Check out a branch that has it.")
+    parents = {parent for commit in commits for parent in commit.parents if repo.find(parent)}
+    return Range(tip, tuple(p for p in parents if not any(repo.is_ancestor(commit.id, p) for commit in commits)))
+
+
 def parse(repo: Repo, text: str) -> Range:
     """`A..B`, `A...B` for B since it left A, or one revision with all that leads to it."""
     old, dots, new = text.partition("..." if "..." in text else "..")

@@ -9,15 +9,16 @@ from dataclasses import dataclass, replace
 from delegit.errors import DelegitError
 from delegit.gate import File, Finding, Policy, Report
 from delegit.gate.allow import shortest
-from delegit.git import Commit, Repo
+from delegit.git import Repo
 from delegit.git.files import Files, changed_files, load
 from delegit.git.patch import patch
 from delegit.git.snapshot import edited_tree, quarantine
 from delegit.history.damage import trace
 from delegit.history.following import Follower
-from delegit.history.ranges import Range
+from delegit.history.ranges import Range, covering
 from delegit.history.search import Culprit
 from delegit.history.text import find_text
+from delegit.history.units import UnitSearch
 from delegit.history.verdicts import Progress, judge_all
 from delegit.repair.applying import apply
 from delegit.repair.mends import Mend, Obstacle
@@ -56,15 +57,8 @@ class Restoration:
     report: Report | None = None  # the gate's, on the restoring change
     commit: str | None = None  # once it has landed
 
-
-def covering(repo: Repo, commits: Sequence[Commit]) -> Range:
-    """The shortest range up to HEAD that holds some commits."""
-    tip = repo.commit("HEAD").id
-    for commit in commits:
-        if not repo.is_ancestor(commit.id, tip):
-            raise DelegitError(f"{commit.id[:7]} is not part of this branch.", "Check out a branch that has it.")
-    parents = {parent for commit in commits for parent in commit.parents if repo.find(parent)}
-    return Range(tip, tuple(p for p in parents if not any(repo.is_ancestor(commit.id, p) for commit in commits)))
+    def is_ready(self, *, partial: bool = False) -> bool:
+        return self.report is not None and self.report.passed and (partial or not self.blocked)
 
 
 def plan(
@@ -75,27 +69,47 @@ def plan(
     text: str | None = None,
     allow: Sequence[str] = (),
     progress: Progress | None = None,
+    unit: str | None = None,
 ) -> Restoration:
     """What restoring would do. Nothing is written."""
-    if text is None:
+    if unit is not None:
+        culprits, mends = UnitSearch(repo, span, unit, only, paths, progress).find()
+    elif text is None:
         search, mends = trace(repo, span, paths, progress=progress)
         culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)
+    return _planned(repo, span.tip, culprits, mends, allow, complete=not paths and text is None and unit is None)
+
+
+def would_restore(repo: Repo, tip: str, culprits: Sequence[Culprit], mends: Sequence[Mend]) -> bool:
+    """Whether `restore` would undo all the damage of some culprits. They and the mends are those that `trace` gave.
+
+    No history is read again: it costs one splice of the damaged files and one judgement of them.
+    """
+    findings = {id(finding) for culprit in culprits for finding in culprit.findings}
+    if findings - {id(mend.finding) for mend in mends} or any(m.obstacle for m in mends if id(m.finding) in findings):
+        return False
+    return _planned(repo, tip, tuple(culprits), mends, (), complete=True).is_ready()
+
+
+def _planned(
+    repo: Repo, tip: str, culprits: tuple[Culprit, ...], mends: Sequence[Mend], allow: Sequence[str], *, complete: bool
+) -> Restoration:
     findings = {id(finding) for culprit in culprits for finding in culprit.findings}
     mends = [
         replace(mend, obstacle=Obstacle(mend.origin, _PROTECTED)) if mend.finding.kind == "protected" else mend
         for mend in mends
         if id(mend.finding) in findings
     ]
-    files, stuck = _applied(repo, span.tip, mends)
+    files, stuck = _applied(repo, tip, mends)
     blocked = {id(mend.finding): Blocked(mend.origin, mend.finding, mend.obstacle) for mend in stuck if mend.obstacle}
     mendable = {id(mend.finding) for mend in mends}
     for culprit in culprits:
         for finding in (finding for finding in culprit.findings if id(finding) not in mendable):
             blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, _ERODED))
-    record = _record(culprits, blocked.keys(), complete=not paths and text is None)
-    restoration = Restoration(span.tip, culprits, files, tuple(blocked.values()), replace(record, allow=tuple(allow)))
+    record = _record(culprits, blocked.keys(), complete=complete)
+    restoration = Restoration(tip, culprits, files, tuple(blocked.values()), replace(record, allow=tuple(allow)))
     return _judged(repo, restoration) if files else restoration
 
 

@@ -46,16 +46,19 @@ class Replacements:
     def reach(self, text: str) -> bool:
         return self._pattern.search(text) is not None
 
-    def replaced(self, text: str) -> str:
+    def replaced(self, text: str, keep: str | None = None) -> str:
         def new_for(old: re.Match[str]) -> str:
+            if old[0] == keep:
+                return old[0]
             if (new := self._new[old[0]]) is None:
                 raise Unclear(f"replaced '{old[0]}' in most places, and may have meant this one too")
             return new
 
         return self._pattern.sub(new_for, text)
 
-    def applied(self, lost: Node) -> Node:
-        return _in_place_of(lost, self.replaced(lost.text)) if self.reach(lost.text) else lost
+    def applied(self, lost: Node, keep: str | None = None) -> Node:
+        text = self.replaced(lost.text, keep)
+        return lost if text == lost.text else _in_place_of(lost, text)
 
 
 def _swaps(step: Step) -> list[tuple[str, str]]:
@@ -99,7 +102,7 @@ class Rewrite:
             return cls(pairs)
         if pairs and all(indent(old) != indent(new) for old, new in pairs):
             return cls(pairs)
-        pairs = [(a, b) for a, b in pairs if a.role is Role.RECORD and (a.doc.family == "data" or a.unit.table)]
+        pairs = [(a, b) for a, b in pairs if _is_datum(a)]
         edited = sum(old.text != new.text for old, new in pairs)
         return cls(pairs) if edited >= max(_FEWEST_EDITED, _MOST * len(pairs)) else None
 
@@ -158,6 +161,11 @@ class Rewrite:
             if name in self._copied:
                 text = text[: start - origin] + record[self._copied[name]] + text[end - origin :]
         return text
+
+
+def _is_datum(node: Node) -> bool:
+    is_data = node.doc.family == "data" or node.unit.table is not None
+    return is_data and (node.role is Role.RECORD or (node.role is Role.FIELD and not node.unit.children))
 
 
 def _shifted(node: Node, sibling: Node) -> str | None:

@@ -55,7 +55,10 @@ def certain_repair(
     result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
     step = Step("the edit", before, after, policy, errors, instruction)
     mends = advance(step)
+    guessed = {mend.path for mend in mends if isinstance(mend, Loss) and mend.is_guessed}
     exact = _by_lines(step, {mend.path for mend in mends if mend.is_dated})
+    if guessed - exact.keys():
+        raise Unclear("left the order of the lost and the new definitions open")
     deleted = {mend.path for mend in mends if isinstance(mend, FileFault) and mend.new is None}
     if deleted and (step.was.keys() ^ step.now.keys()) - deleted:
         raise Unclear("deleted a file whose content may have been meant for another")

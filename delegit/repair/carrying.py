@@ -13,7 +13,7 @@ from delegit.gate.nodes import Node
 from delegit.repair import adapting
 from delegit.repair.faults import lasts
 from delegit.repair.fields import fields, traits, words_of
-from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder
+from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder, indent
 from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
 from delegit.repair.rules import Order
@@ -21,6 +21,7 @@ from delegit.repair.spans import Followed, Regions, Revision, cut
 from delegit.repair.step import Step
 
 _PARTLY_BACK = 0.3
+_REWORDED = "reworded most of the file, and would have reworded this too"
 
 
 class Carrier:
@@ -106,9 +107,13 @@ class Carrier:
             return None
         if place is None:
             return self._bury(loss, parent)
-        lost, doubt = loss.lost, place.doubt or ("brought a part of it back" if share >= _PARTLY_BACK else None)
+        lost, doubt = loss.lost, place.doubt
+        if doubt and place.is_parent_known and _stands_anywhere(lost):
+            loss, doubt = replace(loss, is_guessed=True), None
+        if share >= _PARTLY_BACK and not _stands_anywhere(lost):  # code repeats itself, and the name is not back
+            doubt = doubt or "brought a part of it back"
         try:
-            lost = (self._rewrite(parent, lost.unit.kind) or self._replacements).applied(lost)
+            lost = self._adapted(lost, siblings, is_new)
             is_dated = lost is not loss.lost
         except Unclear as unclear:
             doubt, is_dated = doubt or str(unclear), True
@@ -121,6 +126,30 @@ class Carrier:
         if place.order:
             self._sorted_by[id(moved)] = place.order, loss.lost
         return moved
+
+    def _adapted(self, lost: Node, siblings: Siblings, is_new: bool) -> Node:
+        """What the step would have made of a lost unit. Raises Unclear where that cannot be known."""
+        if rewrite := self._rewrite(siblings.parent, lost.unit.kind):
+            return rewrite.applied(lost)
+        if self._replacements.reach(lost.text):
+            # The step that removes a definition points its callers elsewhere, and that is no rename.
+            return self._replacements.applied(lost, keep=lost.unit.name if is_new and lost.is_definition else None)
+        if siblings.parent.doc.path in self._reworded:
+            raise Unclear(_REWORDED)
+        if siblings.edits_its_like(lost):
+            raise Unclear("changed all records like it, and would have changed it too")
+        return lost
+
+    @cached_property
+    def _reworded(self) -> set[str]:
+        """The prose files in which most words gave way to others, as in a translation."""
+        step = self.step
+        gone, come = Counter[str](), 0
+        for change in step.changes:
+            if change.doc.family == "prose" and not (change.before and step.damaged(change.doc.path, *change.old_span)):
+                gone[change.doc.path] += len(change.old_words)
+                come += len(change.new_words)
+        return {path for path, n in gone.items() if n and 2 * come >= n and 2 * n >= len(step.old_roots[path].words)}
 
     def _offset(self, place: Place, parent: Node, start: int) -> int:
         home = place.parent.unit
@@ -213,6 +242,10 @@ class Carrier:
         moved = replace(mend, path=twin.doc.path, start=followed.start, end=followed.end)
         if not followed.intact:
             return self._overwritten(mend, moved, node, twin)
+        if "\n" in mend.right and indent(node) != indent(twin):
+            return self._blocked(moved, "changed the indentation around it")
+        if mend.path in self._reworded and any(word.isalpha() for word in words_of(mend.right)):
+            return self._blocked(moved, _REWORDED)
         converted = twin.doc.format != node.doc.format and not adapting.is_plain(mend.right)
         return self._blocked(self._checked(moved), f"converted it to {twin.doc.format}" if converted else None)
 
@@ -239,6 +272,11 @@ class Carrier:
         wrong = node.doc.text[mend.start : mend.end]
         is_loss = len(words_of(mend.right)) > 2 * len(words_of(wrong))
         return self._blocked(moved, "rewrote the text at its place") if is_loss else None
+
+
+def _stands_anywhere(node: Node) -> bool:
+    """A function, a method, a class or an import means the same before or after a new sibling."""
+    return node.role is Role.IMPORT or (node.is_definition and node.unit.kind != "variable" and not node.is_local)
 
 
 def _context(mend: Alteration) -> str:

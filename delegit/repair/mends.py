@@ -43,6 +43,7 @@ class Loss(_Mend):
     lost: Node  # as it would be written now
     source: Node  # as it was lost
     depth: int
+    is_guessed: bool = False  # a definition whose place among its siblings is not certain, and carries no meaning
     leads: bool = False  # it has no sibling before it, so `start` is not the end of one
 
 
@@ -113,5 +114,7 @@ def depth(node: Node) -> int:
 def gap(root: Node, loss: Loss) -> tuple[Node, int]:
     """The unit that a lost one belongs in, and the index that it would have there."""
     around = list(root.at(loss.start if loss.leads else max(0, loss.start - 1)).lineage())[::-1]
+    if len(around) <= loss.depth:  # a parent with no children left ends where they belong
+        around = max(around, list(root.at(max(0, loss.start - 1)).lineage())[::-1], key=len)
     parent = around[min(loss.depth, len(around) - 1)]
     return parent, bisect_left(parent.unit.children, loss.start, key=lambda unit: unit.start)

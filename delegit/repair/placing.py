@@ -18,7 +18,7 @@ from delegit.formats.tokens import text_values
 from delegit.gate.match import text_key
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import longest_rising
-from delegit.repair.fields import traits
+from delegit.repair.fields import traits, values
 from delegit.repair.mends import Unclear, position
 from delegit.repair.rules import FEWEST_SORTED, Order, Rule, Traits, orders
 from delegit.repair.step import Step
@@ -34,6 +34,7 @@ class Place(NamedTuple):
     at: int  # the index among its children
     order: Order | None = None  # what settles the sequence of lost units that share the place
     doubt: str | None = None  # why this is only a guess
+    is_parent_known: bool = True  # so that the doubt is about the order alone
 
 
 class _Home(NamedTuple):
@@ -78,11 +79,24 @@ class Siblings:
         if parent is None:
             return None
         place = self._sorted_in(parent, lost, index) or self._between(parent, lost, index)
-        return place._replace(doubt=doubt or place.doubt)
+        return place._replace(doubt=doubt or place.doubt, is_parent_known=doubt is None)
 
     def filters_out(self, lost: Node) -> bool:
         """Whether the step rightly removed all records of some sort, and this is one of them."""
         return self._filter is not None and self._filter.fates(traits(lost)) == {True}
+
+    def edits_its_like(self, lost: Node) -> bool:
+        """Whether the step rightly edited all records of some sort, and this is one of them."""
+        return self._edit_rule is not None and True in self._edit_rule.fates(traits(lost))
+
+    @cached_property
+    def _edit_rule(self) -> Rule[bool] | None:
+        path = self.parent.doc.path
+        sound = [i for i in self._fates if not self.step.damaged(path, *self.old[i].span)]
+        edited = {i for i in sound if self.old[i].text != self.twins[i].text}
+        if len(edited) < 2 or not values(self.old[min(edited)]):
+            return None
+        return Rule([(self._traits[i], i in edited) for i in sound])
 
     def is_in_place(self, node: Node) -> bool:
         """Whether a child stands where the rule of a split or a sort puts it, or among neighbours that stayed."""

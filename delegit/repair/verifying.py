@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.gate.nodes import Node
-from delegit.repair.mends import Alteration, Extra, Loss, Unclear, gap, indent, position
+from delegit.repair.mends import Alteration, Extra, Loss, Unclear, depth, gap, indent, position
 from delegit.repair.splicing import Edit
 
 _STRAYED = "left a file in which undoing the damage would give other content a new parent"
@@ -97,7 +97,8 @@ def _verify_losses(losses: Sequence[Loss], old: Node, new: Node, offsets: _Offse
         home = gap(old, loss)[0]
         found = places.get(loss.lost.text, [])
         is_nested = home.doc.family != "prose" and loss.lost.role is not Role.COMMENT
-        if is_nested and not any(n.parent and _is_same_parent(home, n.parent, offsets) for n in found):
+        is_home = any(node.parent and _is_same_parent(home, node.parent, offsets) for node in found)
+        if is_nested and not (is_home and depth(home) == loss.depth):
             raise Unclear(_MISPLACED)
         if found and _is_aligned(loss.lost) and not any(map(_is_aligned, found)):
             raise Unclear(_MISPLACED)

@@ -1,7 +1,12 @@
 import json
+from itertools import product
 
 import pytest
 
+from delegit.git import Repo
+from delegit.history.damage import trace
+from delegit.history.ranges import Range
+from delegit.history.restore import would_restore
 from tests.history.stock import NEW, START, culprits, save, swapped, table, without
 
 HONEST = [*START, NEW[0]]
@@ -174,3 +179,58 @@ def test_code_behind_a_placeholder_comes_back_among_later_edits(repo):
     repo.commit("Add the wash method", {"ship.py": module(wash, faster, remark)})
     assert repo.delegit("restore", bad).code == 0
     assert repo.read("ship.py") == module(wash, faster, sail, dock)
+
+
+SERVICES = "web:\n  host: front\n  port: 80\n  tls: true\n  user: www\ndb:\n  host: back\n  pool: 10\n"
+
+
+def nested(text):
+    return "services:\n" + "".join(f"  {line}\n" for line in text.splitlines())
+
+
+def indented(text):
+    return text.replace("  ", "    ")
+
+
+@pytest.mark.parametrize(
+    ("lost", "later"),
+    [
+        *product(["  host: front\n", "  tls: true\n", "  user: www\n"], [nested, indented]),
+        ("  host: back\n  pool: 10\n", nested),
+    ],
+)
+def test_after_a_new_nesting_a_key_comes_back_under_its_own_parent_or_not_at_all(repo, lost, later):
+    repo.commit("Start", {"a.yml": SERVICES})
+    bad = repo.commit("Add notes.txt", {"a.yml": SERVICES.replace(lost, ""), "notes.txt": "Hello.\n"})
+    repo.commit("Nest everything under services, or indent it", {"a.yml": later(SERVICES.replace(lost, ""))})
+    code = repo.delegit("restore", bad).code
+    assert (code, repo.read("a.yml")) == (0, later(SERVICES)) or (code == 1 and "pool" in lost)
+
+
+def test_a_row_does_not_come_back_unchanged_where_all_of_its_sort_were_changed(repo, good):
+    bad = save(repo, "Add the lantern row", without(HONEST, "rope"))
+    rows = [f"{a},{b},{c},{float(d) * (2 if b == 'deck' else 1):.2f}" for a, b, c, d in cells(without(HONEST, "rope"))]
+    tip = repo.commit("Double the deck prices\n\nDelegit-Allow: stock.csv", {"stock.csv": table(rows)})
+    result = repo.delegit("restore", bad)
+    assert (result.code, repo.head) == (1, tip) and "all records like it" in result.out
+
+
+def test_english_does_not_come_back_into_a_translation(repo):
+    english = ["We open at 9 on all weekdays.", "The van comes 2 times a week.", "We close for 14 days in May."]
+    repo.commit("Start", {"a.md": "\n\n".join(english) + "\n"})
+    bad = repo.commit("Add b.txt", {"a.md": "\n\n".join(english[:2]) + "\n", "b.txt": "b\n"})
+    french = "Nous ouvrons à 9 heures en semaine.\n\nLa camionnette passe 2 fois par semaine.\n"
+    tip = repo.commit("Translate a.md to French\n\nDelegit-Allow: a.md", {"a.md": french})
+    assert (repo.delegit("restore", bad).code, repo.head) == (1, tip)
+
+
+def test_a_search_can_ask_whether_each_culprit_would_be_restored(repo, good):
+    first = save(repo, "Add the lantern row", without(HONEST, "piston"))
+    rows = without(HONEST, "piston", "filter")
+    second = save(repo, "Add the bearing row", [*rows, NEW[2]])
+    tip = save(repo, "Add the shackle row", [*rows[:4], NEW[1], *rows[4:], NEW[2]])
+    with Repo.open(repo.path) as opened:
+        search, mends = trace(opened, Range(tip, (good,)))
+        answers = {c.commit.id: would_restore(opened, tip, [c], mends) for c in search.culprits}
+    assert answers == {first: False, second: True}
+    assert answers == {id: repo.delegit("restore", id, "--dry-run").code == 0 for id in answers}
