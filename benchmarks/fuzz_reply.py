@@ -17,7 +17,7 @@ from pathlib import Path
 
 from delegit.delegates.apply import apply
 from delegit.delegates.protocol import Task
-from delegit.delegates.reply import BadReply, Delete, Rename, parse
+from delegit.delegates.reply import BadReply, Delete, Rename, parse, without_thoughts
 
 EDITABLE = {
     "a.csv": b"item,price\r\ntea,3\r\ncoffee,5\r\n",
@@ -73,7 +73,7 @@ def snapshot(task: Task) -> dict[str, bytes]:
 
 def applies(text: str, task: Task) -> bool:
     try:
-        edits = parse(text)
+        edits = parse(without_thoughts(text))
         apply(edits, task)
     except BadReply:
         assert snapshot(task) == EDITABLE | GUARDED, "a refused reply changed something"

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from delegit.delegates.context_limit import is_overflow, was_cut
 from delegit.delegates.endpoint import find_endpoint
 from delegit.delegates.keys import redact
+from delegit.delegates.reply import without_thoughts
 from delegit.delegates.settings import load_settings
 from delegit.errors import DelegitError
 
@@ -20,8 +21,11 @@ if TYPE_CHECKING:
 
 _DEFAULT_TIMEOUT = 600.0
 _CONNECT_TIMEOUT = 10.0
-_TOO_LONG = r"(?i)context.{0,20}(length|size|window)|too (long|large)|too many tokens"
+_DOES_NOT_FIT = "the files do not fit the model's context, so name fewer paths"
+_WHOLE = ("stop", "eos", "eos_token", "end_turn")
 _ENDINGS = {
+    "model_length": _DOES_NOT_FIT,
+    "model_context_window_exceeded": _DOES_NOT_FIT,
     "length": "the reply was cut off at the model's length limit",
     "content_filter": "the endpoint's content filter stopped the reply",
 }
@@ -61,13 +65,13 @@ class Chat:
         turns.append(("user", user))
         seconds = _DEFAULT_TIMEOUT if timeout is None else timeout
         try:
-            return self._reply(self._post(turns, seconds))
+            return self._reply(self._post(turns, seconds), f"{system}\n{user}")
         except TimeoutError:
             return Reply(failure=f"the model gave no reply within {seconds:g} s")
         except openai.APIStatusError as error:
             said = _said(error.body)
-            if error.status_code == 413 or (error.status_code == 400 and re.search(_TOO_LONG, said)):
-                return Reply(failure=f"the files do not fit the model's context, so name fewer paths ({said})")
+            if is_overflow(error.status_code, str(error.body)):
+                return Reply(failure=f"{_DOES_NOT_FIT} ({said})")
             raise self._refusal(error.status_code, said) from None
         except openai.OpenAIError as error:
             raise DelegitError(
@@ -101,7 +105,7 @@ class Chat:
             threading.Thread(target=post, daemon=True).start()
             return body.result(seconds)
 
-    def _reply(self, raw: bytes) -> Reply:
+    def _reply(self, raw: bytes, prompt: str) -> Reply:
         if not raw.lstrip().startswith((b"{", b"data:")):
             raise DelegitError(
                 f"{self._endpoint.url} answered with something other than a chat completion.",
@@ -114,12 +118,19 @@ class Chat:
         counts = (_dig(body, "usage", name) for name in ("prompt_tokens", "completion_tokens"))
         read, written = (count if isinstance(count, int) and count > 0 else 0 for count in counts)
         choice = _dig(body, "choices", 0)
-        content, ending = _dig(choice, "message", "content"), _dig(choice, "finish_reason")
-        text = content if isinstance(content, str) else ""
+        text, ending = _text(_dig(choice, "message", "content")), _dig(choice, "finish_reason")
+        cached = _dig(body, "usage", "cache_read_input_tokens")  # some gateways count these apart
         failure = None
         if choice is None:
-            failure = f"the endpoint sent no reply ({_said(body)})"
-        elif ending != "stop":
+            failure = (
+                f"{_DOES_NOT_FIT if is_overflow(200, str(body)) else 'the endpoint sent no reply'} ({_said(body)})"
+            )
+        elif was_cut(prompt, read + (cached if isinstance(cached, int) else 0)):
+            failure = (
+                f"the server cut the prompt to {read:,} tokens: {_DOES_NOT_FIT} or enlarge it "
+                "(for Ollama, start it with OLLAMA_CONTEXT_LENGTH)"
+            )
+        elif ending not in _WHOLE:
             failure = _ENDINGS.get(str(ending), "the reply was cut off before the model finished")
         elif refusal := _dig(choice, "message", "refusal"):
             failure = f"the model declined ({_said(refusal)})"
@@ -147,6 +158,13 @@ def _dig(value: Any, *steps: str | int) -> Any:
     except (LookupError, TypeError):
         return None
     return value
+
+
+def _text(content: object) -> str:
+    """A message's content, which may be a list of parts, without the model's thoughts."""
+    parts = content if isinstance(content, list) else [content]
+    texts = (_dig(part, "text") if _dig(part, "type") == "text" else part for part in parts)
+    return without_thoughts("".join(text for text in texts if isinstance(text, str)))
 
 
 def _said(body: object) -> str:

@@ -53,10 +53,26 @@ def show_path(path: str) -> str:
     return path if plain else json.dumps(path)
 
 
+def without_thoughts(reply: str) -> str:
+    """Some servers put the opening tag into the prompt. A closing one inside a fence or a block is a file's text."""
+    thoughts, closing, answer = reply.partition(_THOUGHTS_END)
+    if reply.lstrip().startswith("<think>"):
+        return answer
+    *lines, before = thoughts.split("\n")
+    after = answer.partition("\n")[0].strip()
+    if not closing or "<think>" in thoughts or (before.strip() and after and not _HEADER.fullmatch(after)):
+        return reply
+    fence, in_block = "", False
+    for line in map(str.rstrip, lines):
+        if _SEARCH.fullmatch(line) or _REPLACE.fullmatch(line):
+            in_block = line.startswith("<")
+        elif not in_block and (found := _FENCE.fullmatch(line)):
+            fence = "" if fence and len(found[1]) >= len(fence) and not found[2] else fence or found[1]
+    return reply if fence or in_block else answer
+
+
 def parse(reply: str) -> list[Edit]:
     """The edits of a reply, in order. Talk around them is passed over; a stray marker or fence refuses them all."""
-    if reply.lstrip().startswith("<think>"):
-        reply = reply.partition(_THOUGHTS_END)[2]
     lines = deque(re.split(r"\r\n|\r|\n", reply))
     edits: list[Edit] = []
     editing: str | None = None  # the file of the last EDIT line

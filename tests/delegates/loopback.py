@@ -14,9 +14,9 @@ class Response(NamedTuple):
     hangs: bool = False
 
 
-def completion(text, finish_reason="stop", **message):
+def completion(text, finish_reason="stop", read=120, **message):
     choice = {"index": 0, "message": {"role": "assistant", "content": text, **message}, "finish_reason": finish_reason}
-    return Response(json.dumps({"choices": [choice], "usage": {"prompt_tokens": 120, "completion_tokens": 30}}))
+    return Response(json.dumps({"choices": [choice], "usage": {"prompt_tokens": read, "completion_tokens": 30}}))
 
 
 def error(status, message):

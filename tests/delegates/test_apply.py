@@ -57,7 +57,6 @@ def test_one_reply_can_edit_create_rewrite_rename_and_delete(task_for):
         file("./m", "tea,4").replace("\n", "\r\n"),
         f"```\n{edit('m', 'tea,3', 'tea,4')}```",
         "EDIT m\n```csv\n<<<<<<< SEARCH\ntea,3\n=======\ntea,4\n>>>>>>> REPLACE\n```",
-        f"<think>\nDELETE m\n</think>\n{file('m', 'tea,4')}",
         edit("m", "3", "4"),
         edit("m", "tea,3", "tea,9") + "<<<<<<< SEARCH\ntea,9\n=======\ntea,4\n>>>>>>> REPLACE",
     ],

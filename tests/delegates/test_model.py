@@ -36,6 +36,46 @@ def test_a_good_reply_is_applied_and_its_tokens_counted(server, task):
     assert server.requests[0]["body"]["model"] == "small"
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        completion(GOOD, "eos"),
+        completion([{"type": "thinking", "text": "DELETE menu.csv\n"}, {"type": "text", "text": GOOD}]),
+        completion(f"<think>\nDELETE menu.csv\n</think>\n{GOOD}"),
+        completion(f"A draft:\n{GOOD.replace('4', '5')}\nNo, that is wrong.\n</think>\n\n{GOOD}"),
+        completion(f"DELETE menu.csv\nNo.</think>{GOOD}"),
+        completion(f"{GOOD}\nI left the </think> tag alone."),
+    ],
+)
+def test_each_form_of_a_whole_reply_is_applied(server, task, response):
+    assert (ask(server, task, response).failure, menu(task)) == (None, "tea,4\n")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["FILE menu.csv\n```\n</think>\n```", "EDIT menu.csv\n<<<<<<< SEARCH\ntea,3\n=======\n</think>\n>>>>>>> REPLACE"],
+)
+def test_a_closing_tag_in_a_file_is_no_end_of_thoughts(server, task, reply):
+    assert (ask(server, task, reply).failure, menu(task)) == (None, "</think>\n")
+
+
+@pytest.mark.parametrize(
+    ("rows", "read", "is_cut"),
+    [
+        (2000, 4096, True),
+        (2000, 3000, True),
+        (600, 4095, True),
+        (200, 4096, False),
+        (600, 5200, False),
+        (2000, 0, False),
+    ],
+)
+def test_nothing_is_applied_if_the_server_cut_the_prompt(server, task_for, rows, read, is_cut):
+    task = task_for({"menu.csv": "".join(f"tea,{1000 + n},2.50\n" for n in range(rows))})
+    failure = ask(server, task, completion(GOOD, read=read)).failure
+    assert (f"cut the prompt to {read:,} tokens" in (failure or ""), menu(task) != "tea,4\n") == (is_cut, is_cut)
+
+
 def test_the_model_is_shown_its_scope_and_nothing_else(server, task_for, tmp_path):
     contents = {"menu.csv": "tea,3\r\n", "logo.png": b"\x89PNG\0\0", "style.md": "Be brief\n", ".env": "hidden\n"}
     task = task_for(contents, files=("menu.csv", "logo.png", "link"), context=("style.md",), feedback="lost coffee")
@@ -64,6 +104,14 @@ def test_the_model_is_shown_its_scope_and_nothing_else(server, task_for, tmp_pat
         (Response(completion(GOOD).body[:-20]), "not JSON"),
         (Response(f"data: {completion(GOOD, None).body}\n\n", content_type="text/event-stream"), "cut off"),
         (error(400, "the request exceeds the available context size"), "name fewer paths"),
+        (error(500, "the request exceeds the available context size"), "name fewer paths"),
+        (error(200, "This model's maximum context length is 8192 tokens"), "name fewer paths"),
+        (error(400, "prompt is too long: 210000 tokens > 200000 maximum"), "name fewer paths"),
+        (error(400, "The input token count (9) exceeds the maximum number of tokens allowed (8)"), "name fewer paths"),
+        (error(422, "`inputs` tokens + `max_new_tokens` must be <= 4097"), "name fewer paths"),
+        (Response('{"error": {"code": "context_length_exceeded", "message": "No."}}', 400), "name fewer paths"),
+        (completion(GOOD, "model_length"), "name fewer paths"),
+        (completion(f"<think>\n{GOOD}"), "empty"),
     ],
 )
 def test_a_bad_reply_fails_the_attempt_and_changes_nothing(server, task, response, why):
@@ -78,7 +126,9 @@ def test_a_bad_reply_fails_the_attempt_and_changes_nothing(server, task, respons
         (error(401, f"Incorrect key: {KEY}"), "401", "OPENAI_API_KEY"),
         (error(404, "no such model"), "no such model", "small"),
         (error(429, "slow down"), "429", "quota"),
+        (error(429, "Request too large for this model on tokens per min"), "429", "quota"),
         (error(503, "loading"), "503", "later"),
+        (error(500, "context deadline exceeded"), "500", "later"),
         (completion(GOOD)._replace(missing=50), "Cannot reach", "--base-url"),
     ],
 )
