@@ -3,52 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from delegit.delegates.prompts import prompt
-from delegit.delegates.protocol import Delegate, Outcome, Task, one_line
-from delegit.delegates.safe_paths import place_fault
+from delegit.delegates.protocol import Delegate, one_line
 from delegit.gate.drift import Drift, Erosion
-from delegit.gate.paths import matches
 from delegit.git import Repo, scratch
 from delegit.git.files import changed_files
 from delegit.relay.folder import discard
 from delegit.relay.results import RoundTrip
 from delegit.relay.sample import DISTRACTORS, Edit, Pair, Sample
 from delegit.relay.score import Score, score
+from delegit.relay.staging import Staged
 from delegit.steps import store
 from delegit.steps.plan import Options, Step
 from delegit.steps.runner import Runner, StepResult, new_run_id
 
 # Whatever the user's git settings or a sample's own attributes say, bytes are stored as they are.
 _PLAIN_BYTES = "* -text -filter -ident -working-tree-encoding\n"
-
-
-class _HandingOn:
-    """A delegate that is told which files an edit should leave. Once they exist, those they replace are removed.
-
-    Otherwise a conversion could leave its source behind, and the way back would be no test at all.
-    """
-
-    def __init__(self, delegate: Delegate) -> None:
-        self._delegate = delegate
-        self.label, self.litter = delegate.label, delegate.litter
-        self.expected: tuple[str, ...] = ()
-
-    def edit(self, task: Task) -> Outcome:
-        if not self.expected or set(self.expected) == set(task.files):
-            return self._delegate.edit(task)
-        instruction = prompt("relay.txt", instruction=task.instruction, files=self.expected).strip()
-        outcome = self._delegate.edit(replace(task, instruction=instruction))
-        root = task.worktree
-        present = [path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()]
-        present = [path for path in present if not path.startswith((DISTRACTORS, ".git"))]
-        if all(any(matches(path, [name], anchored=True) for path in present) for name in self.expected):
-            for path in set(task.files).intersection(present):
-                if not matches(path, self.expected, anchored=True) and not place_fault(root, path):
-                    (root / path).unlink()
-        return outcome
 
 
 @dataclass
@@ -60,6 +32,7 @@ class Course:
     delegate: Delegate
     options: Options
     folder: Path
+    seed: int = 0
 
     def __post_init__(self) -> None:
         self._file = self.folder.with_name(f"{self.folder.name}.json")
@@ -79,7 +52,7 @@ class Course:
         """Add the round trips that remain, pausing after each, so that the caller can save it or stop."""
         if len(self.trips) == len(self.schedule):
             return
-        delegate = _HandingOn(self.delegate)
+        delegate = Staged(self.delegate, self.sample)
         with self._open() as repo, Runner(repo, delegate, self.options, run=self._run) as runner:
             runner.drift = self._drift
             if self.trips:
@@ -95,7 +68,7 @@ class Course:
                 lock.unlink()
             return Repo.open(self.folder)
         discard(self.folder)
-        files = {**self.sample.documents, **self.sample.distractors, ".git/info/attributes": _PLAIN_BYTES.encode()}
+        files = {**self.sample.documents, ".git/info/attributes": _PLAIN_BYTES.encode()}
         for path, data in files.items():
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / path).write_bytes(data)
@@ -104,14 +77,14 @@ class Course:
         repo.git("tag", "--no-sign", "original")
         return repo
 
-    def _round_trip(self, repo: Repo, runner: Runner, delegate: _HandingOn, pair: Pair) -> RoundTrip:
+    def _round_trip(self, repo: Repo, runner: Runner, delegate: Staged, pair: Pair) -> RoundTrip:
         number, start, drift = len(self.trips) + 1, repo.commit("HEAD").id, runner.drift
 
         def step(edit: Edit, step_number: int) -> StepResult:
-            delegate.expected = edit.files
+            delegate.expected, delegate.seed = edit.files, f"{self.seed} {self.sample.id!a} {step_number}"
+            # A relay that an earlier release began has its distractors in the repository.
             paths = tuple(path for path in repo.paths("HEAD") if not path.startswith(DISTRACTORS))
-            context = (DISTRACTORS.rstrip("/"),) if self.sample.distractors else ()
-            return runner.step(Step(edit.instruction, paths, context=context), step_number)
+            return runner.step(Step(edit.instruction, paths), step_number)
 
         steps = [step(pair.forward, 2 * number - 1)]
         if steps[0].landed or not self.options.gate:

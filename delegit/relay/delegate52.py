@@ -52,7 +52,8 @@ def _sample(line: object) -> Sample:
     id = _field(line, "sample_id", str)
     files = _field(line, "files", dict)
     states = {_field(state, "state_id", str): state for state in _field(line, "states", list)}
-    start = _field(_field(line, "metadata", dict, {}), "start_state", str, "basic_state")
+    metadata, domain = _field(line, "metadata", dict, {}), _field(line, "sample_type", str, "")
+    start = _field(metadata, "start_state", str, "basic_state")
     if start not in states:
         raise ValueError(f"the start state {start!r} is not among the states")
     folder = _field(states[start], "solution_folder", str).rstrip("/") + "/"
@@ -64,7 +65,10 @@ def _sample(line: object) -> Sample:
         raise ValueError(f"no file lies in the solution folder {folder!r}")
     if any(path.startswith(DISTRACTORS) for path in documents):
         raise ValueError(f"{DISTRACTORS} lies inside the solution folder")
-    return Sample(id, _field(line, "sample_type", str, ""), documents, _pairs(states, start, documents), distractors)
+    length = metadata.get("target_length") if domain == "fiction" else None
+    if length is not None and not (str(length).isdecimal() and int(length)):
+        raise ValueError("'target_length' must be a number of words")
+    return Sample(id, domain, documents, _pairs(states, start, documents), distractors, length and int(length))
 
 
 def _content(path: str, written: object) -> bytes:

@@ -51,9 +51,8 @@ class Relay:
         courses = []
         for number, sample in enumerate(self.samples, 1):
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{arm} {number} {sample.id[-40:]} {'gated' if gate else 'ungated'}")
-            courses.append(
-                Course(sample, sample.schedule(self.round_trips, self.seed), delegate, options, folder / name)
-            )
+            schedule = sample.schedule(self.round_trips, self.seed)
+            courses.append(Course(sample, schedule, delegate, options, folder / name, self.seed))
         return courses
 
     def _fingerprint(self) -> str:

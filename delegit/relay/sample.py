@@ -33,6 +33,7 @@ class Sample:
     documents: Mapping[str, bytes]
     pairs: tuple[Pair, ...]
     distractors: Mapping[str, bytes] = field(default_factory=dict)  # shown, never scored; all under DISTRACTORS
+    target_length: int | None = field(default=None, repr=False)  # in words; the repr is part of a stored relay's name
 
     def schedule(self, round_trips: int, seed: int) -> list[Pair]:
         """Every pair once in shuffled order, and again. All delegates get the same order for a sample."""

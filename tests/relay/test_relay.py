@@ -4,12 +4,13 @@ import csv
 import json
 import sys
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 
 from delegit.delegates.protocol import Outcome
 from delegit.errors import DelegitError
+from delegit.relay.delegate52 import read_samples
 from delegit.relay.relay import Relay
 from delegit.relay.sample import Edit, Pair, Sample
 from delegit.render.relay import relay_page, relay_text
@@ -95,9 +96,42 @@ def test_a_conversion_hands_on_only_its_result_and_distractors_are_shown(tmp_pat
     delegate = Scripted(trouble=convert)
     result = play(tmp_path, delegate, gate=True, sample=sample, trips=1)
     assert (result.scores, steps(result)) == ([1], (2, 2))
-    assert [task.files for task in delegate.tasks] == [("t.csv",), ("t.json",)]
-    assert delegate.tasks[1].context == ("distractor_context/other.csv",)
+    assert [set(task.files) for task in delegate.tasks] == [{"t.csv", "other.csv"}, {"t.json", "other.csv"}]
     assert delegate.tasks[0].instruction.endswith("*.json")
+
+
+@pytest.mark.parametrize("gate", [True, False])
+def test_distractors_are_shuffled_in_unlabelled_and_come_back_untouched(tmp_path, gate):
+    def meddle(task, call):
+        assert (task.context, task.scope, (task.worktree / "a.csv").read_text()) == ((), task.files, "a\n")
+        assert "distractor" not in repr(replace(task, worktree=None))
+        (task.worktree / "a.csv").write_text("changed\n")
+        (task.worktree / "b.csv").unlink()
+        (task.worktree / "t.csv").write_text(TABLE.replace("count", "stock") if call % 2 else TABLE)
+        return Outcome()
+
+    others = {f"distractor_context/{name}.csv": f"{name}\n".encode() for name in "abt"}
+    sample = replace(SAMPLE, distractors=others, pairs=(Pair(Edit(THERE, ("t.csv",)), Edit(BACK, ("t.csv",))),))
+    first, second = Scripted(trouble=meddle), Scripted(trouble=meddle)
+    for delegate in (first, second):
+        result = play(tmp_path, delegate, gate=gate, sample=sample)
+        assert (result.scores, steps(result)) == ([1, 1], (4, 4))
+    orders = [task.files for task in first.tasks]
+    assert (len(set(orders)) > 1, orders) == (True, [task.files for task in second.tasks])
+    assert first.tasks[0].instruction.endswith("belongs in: t.csv")
+
+
+@pytest.mark.parametrize("domain", ["fiction", "table"])
+def test_fiction_is_given_its_target_length_both_ways(tmp_path, domain):
+    def state(id, prompt, target):
+        return {"state_id": id, "solution_folder": id, "prompts": [{"prompt": prompt, "target_state": target}]}
+
+    states = [state("basic_state", THERE, "next"), state("next", BACK, "basic_state")]
+    line = {"sample_id": "s", "sample_type": domain, "metadata": {"target_length": 2500}, "states": states}
+    (tmp_path / "s.jsonl").write_text(json.dumps(line | {"files": {"basic_state/t.csv": TABLE}}))
+    delegate = Scripted()
+    play(tmp_path, delegate, gate=False, sample=read_samples(tmp_path / "s.jsonl")[0], trips=1)
+    assert ["about 2500 words" in task.instruction for task in delegate.tasks] == [domain == "fiction"] * 2
 
 
 def test_a_stopped_relay_resumes_at_the_round_trip_that_was_cut_short(tmp_path):
