@@ -5,6 +5,7 @@ on: pull_request
 permissions:
   contents: read
   security-events: write # only for the last step
+  actions: read # only for the last step, in a private repository
 
 jobs:
   check:

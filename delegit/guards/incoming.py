@@ -30,7 +30,9 @@ class Ruling:
             for commit, findings in self.culprits
             for finding in findings
         )
-        return Report(findings=(*named, *self.unchecked))
+        older = f"Older commits past max_commits in [hooks] were not checked: {self.skipped:,}"
+        skipped = [Finding("error", "unchecked", older)] if self.skipped else []
+        return Report(findings=(*named, *self.unchecked, *skipped))
 
 
 def judge_incoming(

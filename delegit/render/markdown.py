@@ -15,7 +15,8 @@ _LONGEST_CELL = 300
 
 
 def report_markdown(report: Report, title: str = "", *, verbose: bool = False) -> str:
-    blocks = ["### ✓ delegit: passed" if report.passed else "### ✗ delegit: damage found"]
+    failure = "damage found" if any(error.kind != "unchecked" for error in report.errors) else "NOT checked in full"
+    blocks = ["### ✓ delegit: passed" if report.passed else f"### ✗ delegit: {failure}"]
     if title:
         blocks.append(_code(title.strip().partition("\n")[0]))
     if any(file.examined != "read" for file in report.files):

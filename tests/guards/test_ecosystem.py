@@ -76,11 +76,14 @@ def test_the_hooks_live_beside_pre_commits_own(shop, shell, delegit_first):
 def action(tmp_path, shell, on_path):
     """Run the action's last step, as a runner would."""
 
-    def run(repo, base, head):
+    def run(repo, base, head, push=None):
         step = ACTION["runs"]["steps"][-1]
         inputs = {"BASE": base, "HEAD": head, "SARIF_FILE": tmp_path / "out.sarif", "DEFAULT_BRANCH": "main"}
         assert inputs.keys() == step["env"].keys()
         files = {"GITHUB_OUTPUT": tmp_path / "output", "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
+        if push is not None:
+            (tmp_path / "event.json").write_text(json.dumps({"after": head, "commits": [{"id": id} for id in push]}))
+            files |= {"GITHUB_EVENT_NAME": "push", "GITHUB_EVENT_PATH": tmp_path / "event.json"}
         return shell(repo, step["run"], GITHUB_ACTION_PATH=ROOT, RUNNER_TEMP=tmp_path, **inputs, **files)
 
     return run
@@ -100,6 +103,39 @@ def test_the_action_judges_a_pull_request(shop, action, tmp_path, books, verdict
 def test_the_action_judges_a_new_branch_against_the_default_one(shop, action):
     head = branch(shop, DAMAGED)
     assert action(shop.clone("clone"), "0" * 40, head).returncode == 1
+
+
+@pytest.mark.parametrize("before", ["0" * 40, "1a" * 20], ids=["created", "forced"])
+@pytest.mark.parametrize("name", ["feature", "main"])
+@pytest.mark.parametrize("books", [HONEST, DAMAGED], ids=["honest", "damaging"])
+def test_the_action_judges_a_push_whose_earlier_commit_is_not_in_the_clone(shop, action, before, name, books):
+    shop.git("switch", "-qC", name)
+    pushed = [shop.commit(ASKED, {"books.csv": books}), diverge(shop)]
+    shop.git("switch", "-q", "main")
+    assert action(shop.clone("clone"), before, pushed[-1], pushed).returncode == int(books == DAMAGED)
+
+
+def test_a_rebased_branch_does_not_answer_for_the_default_branchs_commits(shop, action):
+    before = branch(shop, HONEST, "old")
+    shop.commit("Tidy", {"books.csv": DAMAGED})
+    head = branch(shop, DAMAGED + "121,Emma,Jane Austen,8.99\n", message="Add Emma")
+    assert action(shop.clone("clone"), before, head, [head]).returncode == 0
+
+
+def test_the_action_judges_the_first_push_of_all(shop, action):
+    pushed = [shop.head, shop.commit(ASKED, {"books.csv": DAMAGED})]
+    assert action(shop.clone("clone"), "0" * 40, pushed[-1], pushed).returncode == 1
+
+
+@pytest.mark.parametrize("base", ["max_commits", "1a" * 20, "mistyped"])
+def test_nothing_says_passed_when_commits_went_unchecked(shop, action, tmp_path, base):
+    start = shop.commit("Judge few commits", {".delegit.toml": "[hooks]\nmax_commits = 1\n"})
+    shop.commit(ASKED, {"books.csv": DAMAGED})
+    head = diverge(shop)
+    done = action(shop.clone("clone"), start if base == "max_commits" else base, head)
+    summary = (tmp_path / "summary").read_text()
+    assert (done.returncode, (tmp_path / "output").read_text()) == (2, "verdict=error\n")
+    assert ("NOT checked" in summary, "pass" in summary + done.stdout, "::error" in done.stdout) == (True, False, True)
 
 
 def test_the_action_explains_a_shallow_clone(shop, action):

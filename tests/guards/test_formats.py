@@ -38,8 +38,19 @@ def test_sarif_escapes_and_a_finding_keeps_its_identity_when_it_moves():
     first, moved, gone = json.loads(text)["runs"][0]["results"]
     assert first["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b%2Cc%3A%FF%23.csv"
     assert "{{0}}" in first["message"]["text"]
-    assert first["partialFingerprints"] == moved["partialFingerprints"]
-    assert gone["locations"][0]["physicalLocation"]["region"] == {"startLine": 9}
+    [alone] = json.loads(report_sarif(Report(findings=(replace(FINDING, line=40),))))["runs"][0]["results"]
+    assert first["partialFingerprints"] == alone["partialFingerprints"] != moved["partialFingerprints"]
+    assert gone["locations"][0]["physicalLocation"]["region"]["startLine"] == 9
+
+
+def test_sarif_has_all_that_code_scanning_requires():
+    [run] = json.loads(report_sarif(Report(findings=(FINDING, Finding("error", "unchecked", "No place")))))["runs"]
+    for rule in run["tool"]["driver"]["rules"]:
+        assert all(0 < len(rule[part]["text"]) <= 1024 for part in ("shortDescription", "fullDescription", "help"))
+    for result in run["results"]:
+        [place] = (location["physicalLocation"] for location in result["locations"])
+        assert place["region"].keys() == {"startLine", "startColumn", "endLine", "endColumn"}
+        assert place["artifactLocation"]["uri"] and result["partialFingerprints"]["primaryLocationLineHash"]
 
 
 def test_markdown_keeps_content_as_text():
