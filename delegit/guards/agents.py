@@ -28,6 +28,10 @@ class Agent(NamedTuple):
     def events(self) -> tuple[str, ...]:
         return self.turn_start, self.turn_end, *self.more_events
 
+    @property
+    def header(self) -> dict[str, int]:
+        return {"version": 1} if self.flat else {}
+
 
 _TURN = ("UserPromptSubmit", "Stop")
 _TRUSTED = "if it trusts this folder"
@@ -76,9 +80,7 @@ def is_installed(agent: Agent, path: Path) -> bool:
 
 def added(agent: Agent, path: Path, text: str | None) -> str:
     """The text of the settings with the hook in them."""
-    settings = _parse(agent, path, text)
-    if agent.flat:
-        settings.setdefault("version", 1)
+    settings: Settings = agent.header | _parse(agent, path, text)
     events = settings.setdefault("hooks", {})
     for event in agent.events:
         groups = events.setdefault(event, [])
@@ -93,9 +95,8 @@ def added(agent: Agent, path: Path, text: str | None) -> str:
 def removed(agent: Agent, path: Path, text: str, original: str | None) -> str | None:
     """The text without the hook: `original`, byte for byte, unless something else has changed. None for no file."""
     settings = _without(agent, _parse(agent, path, text))
-    version = {"version": 1} if agent.flat else {}
     earlier = _without(agent, _parse(agent, path, original))
-    untouched = version | settings == version | earlier and CALL not in (original or "")
+    untouched = agent.header | settings == agent.header | earlier and CALL not in (original or "")
     return original if untouched else _dump(settings, text)
 
 
@@ -149,7 +150,7 @@ def _parse(agent: Agent, path: Path, text: str | None) -> Settings:
         problem = f"it is not plain JSON ({error})"
     except AttributeError:
         problem = "it does not have the shape of settings"
-    wanted = json.dumps({"hooks": {event: [_group(agent)] for event in agent.events}})
+    wanted = json.dumps({**agent.header, "hooks": {event: [_group(agent)] for event in agent.events}})
     raise DelegitError(
         f"{path} was left as it is: {problem}.", f"Correct it, or edit it by hand. Delegit's part is: {wanted}"
     )

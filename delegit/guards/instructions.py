@@ -18,7 +18,7 @@ _NOT_TYPED = re.compile(
 )
 
 _COMMAND = re.compile(r"[/$](?:prompts:)?(\w[\w-]*(?:[:.][\w-]+)*)(?:\s+(.*))?", re.DOTALL)
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*\n", re.DOTALL)
 _ARGUMENT = re.compile(r"\$ARGUMENTS(\[\d+\])?|\$\d(?![.,]?\d)")
 _AGENT_FOLDERS = (".claude", ".cursor", ".codex", ".agents", ".github", ".copilot")
 _COMMAND_FILES = ("commands/{}.md", "skills/{}/SKILL.md", "prompts/{}.md", "prompts/{}.prompt.md")
@@ -29,20 +29,22 @@ _REFUSES = re.compile(
     r"(?i)\W*(?!no (problem|worries))"
     r"(no|nope|nah|not|don['’]?t|do not|never|stop|wait|cancel|nein|non|нет)\b"
 )
+_ASKS = re.compile(r"(?i)\W*(ok\W+|so )?(what|why|how|which)\b")
+_OPENING = 100  # characters: people agree at the start of a reply, and the rest may be pasted
 _AGREES = re.compile(
-    r"(?i)^\W*(yes|yea[h]?|yep|yup|sure|agreed?|approved?|correct\W*$|exactly|lgtm|ja|oui|s[ií][,.!]|sim|да)(?!\w)"
-    r"|^\W*(はい|是的|好的|可以|네)"
-    r"|(?<!n't )(?<!n’t )(?<!not )\b(go ahead|go for it|go with|proceed|please do\W*$|make it so"
-    r"|(option|approach) (\d+|[a-e])"
+    r"(?i)^\W*(yes|yeah?|yep|yup|sure|of course|agreed?|approved?|exactly|lgtm|you('| a)re right)(?!\w)"
+    r"|^\W*((ja|oui|sim|да)\b|s[ií][,.!]|はい|是的|好的|可以|네)"
+    r"|(?<!n't )(?<!n’t )(?<!not )\b(go ahead|go for it|go with|proceed|make it so|(option|approach) (\d+|[a-e])"
     r"|(sounds|looks) (good|great|fine|right)|(as|what) you (suggest|propos|recommend|describ)\w*"
-    r"|your (suggestion|proposal|plan|recommendation)s?"
-    r"|(do|apply|implement|fix) (it|so|that|this|these|those|them|both|all( of)? (it|them|that|those|these)|the plan)"
+    r"|(your|(take|follow|apply|implement) the) (suggestion|proposal|plan|recommendation)s?"
+    r"|let'?s (do|try) (it|that|this|both)"
+    r"|(do|apply|implement|fix|address) (it|so|that|this|these|those|them|both|all( of)? (it|them|that|those|these))"
     r"(?=\W*$|[,.!;]| (and|but|then|now|please|all)\b))\b"
 )
 # These agree only where they are the whole reply: "ok, now sort it" asks for something new.
 _NODS = re.compile(
-    r"(?i)(\W*(ok|okay|k|y|fine|good|great|perfect|alright|go|on|continue|please|thanks|do|both|all|of|them|and|the"
-    r"|first|second|third|last|one|s[ií]|\d+|[a-e]|👍)(?!\w)){1,6}\W*"
+    r"(?i)(\W*(ok|okay|k|y|s[ií]|fine|good|great|perfect|correct|alright|let'?s|go|on|continue|please|thanks|do|apply"
+    r"|fix|both|all|of|them|and|the|first|second|third|last|one|two|three|\d+|[a-e]|👍)(?!\w)){1,6}\W*"
 )
 
 
@@ -69,7 +71,8 @@ def in_context(reply: str, asked: str, proposed: str) -> str:
     """A reply with what it refers to: the prompt before it and, if it agrees, what the agent said to that."""
     if _REFUSES.match(reply) or reply.startswith("/"):
         return reply
-    if _AGREES.search(reply) or _NODS.fullmatch(reply):
+    agreement = None if _ASKS.match(reply) else _AGREES.search(reply)
+    if (agreement and agreement.start() < _OPENING) or _NODS.fullmatch(reply):
         return joined(asked, proposed, reply)
     is_short = len(reply.split()) <= _SHORT_WORDS and len(reply) < _SHORT_LENGTH
     return joined(asked, reply) if is_short else reply

@@ -39,6 +39,8 @@ def test_a_proposal_from_before_the_hook_was_installed_is_read_from_the_transcri
         "let's go with option 2 for now",
         "Please do what you suggested above",
         "No problem, go ahead",
+        "ok, let's go",
+        "let's do it the safe way",
         "great, do that and then commit",
     ],
 )
@@ -54,6 +56,8 @@ def test_replies_that_agree(reply):
         "Yesterday's prices are wrong in the list",
         "Fix that typo in the title of the notes",
         "I would rather you did not proceed yet",
+        "What is your suggestion for the prices?",
+        "Shorten this: " + "some words " * 20 + "so go ahead.",
         "Correct the price of the third book",
     ],
 )
@@ -71,7 +75,7 @@ def test_a_slash_command_means_what_its_file_says(shop, argument, passes):
     ("file", "text", "prompt", "meant"),
     [
         ("repo/.claude/commands/shop/tidy.md", "Tidy $0 for $5.50", "/shop:tidy a\\1", "Tidy a\\1 for $5.50"),
-        ("repo/.claude/skills/tidy/SKILL.md", "\ufeff---\r\nname: tidy\r\n---\r\nTidy\r\n", "/tidy a", "Tidy\n\na"),
+        ("repo/.claude/skills/tidy/SKILL.md", "\ufeff--- \r\nname: tidy\r\n---\r\nTidy\r\n", "/tidy a", "Tidy\n\na"),
         ("repo/.cursor/commands/tidy.md", "Tidy", "/tidy", "Tidy"),
         ("repo/.agents/skills/tidy/SKILL.md", "Tidy", "$tidy", "Tidy"),
         ("~/.codex/prompts/tidy.md", "Tidy $1", "/prompts:tidy a", "Tidy a"),
