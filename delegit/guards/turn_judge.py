@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+from posixpath import basename
 from typing import NamedTuple
 
 from delegit.gate import Finding, Intent
@@ -34,13 +35,20 @@ def judge_turn(repo: Repo, start: Snapshot, end: Snapshot, intent: Intent, told:
     own = own_edits(repo, start, end)
     policy = Judge(repo).config(start.tree, end.tree).policy
     errors: dict[str, Finding] = {}
+    deleted: list[str] = []
     for edits in own.edits:
         before, after = changed_files(repo, edits.base, edits.tree, edits.changes)
-        for error in judge_files(before, after, intent, policy, delegated=True).errors:
+        report = judge_files(before, after, intent, policy, delegated=True)
+        deleted += [file.base_path for file in report.files if file.base_path and file.status == "deleted"]
+        for error in report.errors:
             where = f" (on the branch {edits.branch})" if edits.branch else ""
             errors.setdefault(key_of(error), replace(error, message=error.message + where))
     mixed = [Finding("error", "unchecked", _MIXED, path) for path in own.mixed]
-    discarded = [Finding("error", "discarded", "its uncommitted changes are gone", path) for path in own.discarded]
+    # The agent's word may excuse a deletion, but git cannot undo this one, so the user hears of it unless they asked.
+    uncommitted = _uncommitted(repo, start)
+    unasked = {path for path in deleted if path in uncommitted and basename(path) not in intent.instruction}
+    gone = own.discarded + sorted(unasked - {error.base_path for error in errors.values()})
+    discarded = [Finding("error", "discarded", "its uncommitted changes are gone", path) for path in gone]
     new = [finding for finding in (*errors.values(), *mixed, *discarded) if key_of(finding) not in told]
     verdict = Verdict(
         damage=tuple(finding for finding in new if finding.kind not in ("unchecked", "discarded")),
@@ -56,13 +64,16 @@ def key_of(finding: Finding) -> str:
     return sha256(ascii(identity).encode()).hexdigest()[:16]
 
 
+def _uncommitted(repo: Repo, start: Snapshot) -> set[str]:
+    return {change.path for change in repo.changes(start.head, start.tree) if change.new}
+
+
 def _save_copies(repo: Repo, start: Snapshot, findings: tuple[Finding, ...]) -> Path | None:
     """One finding may stand for many deleted files, so those are all saved."""
     if not findings:
         return None
     named = {finding.base_path or finding.path for finding in findings}
-    uncommitted = (change.path for change in repo.changes(start.head, start.tree) if change.new)
-    if not (paths := [path for path in uncommitted if path in named or not (repo.root / path).exists()]):
+    if not (paths := [path for path in _uncommitted(repo, start) if path in named or not (repo.root / path).exists()]):
         return None
     folder = repo.store / "turns" / f"saved-{start.tree[:10]}"
     folder.mkdir(mode=0o700, exist_ok=True)

@@ -91,6 +91,14 @@ def test_discarded_work_is_reported_even_where_the_gate_has_no_objection(shop, s
     assert ("uncommitted changes are gone" in said, copy_of(said, "notes.md")) == (True, "Mine.\n\n" + NOTES)
 
 
+@pytest.mark.parametrize(("prompt", "is_told"), [("Tidy up this folder please", True), ("Delete draft.md", False)])
+def test_an_uncommitted_file_that_the_gate_lets_go_is_saved_unless_the_user_named_it(shop, prompt, is_told):
+    shop.commit("Leave drafts unchecked", {".delegit.toml": 'ignore = ["draft.md"]\n'})
+    shop.write({"draft.md": "Mine.\n"})
+    answer = Claude(shop).turn(prompt, {"draft.md": None}, "I deleted draft.md.")
+    assert (sent_back(answer), told(answer) and copy_of(told(answer), "draft.md")) == ("", "Mine.\n" * is_told)
+
+
 @pytest.mark.parametrize("ending", ["true", "git checkout --theirs notes.md && git commit -qam Merge"])
 def test_a_conflict_leaves_only_its_own_file_unchecked(shop, shell, ending):
     shop.git("switch", "-qc", "theirs")
