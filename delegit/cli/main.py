@@ -44,7 +44,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not ctx.resilient_parsing and not args[0].startswith("-"):
-            from delegit.gate.policy import reject_unknown
+            from delegit.settings import reject_unknown
 
             reject_unknown(args[:1], COMMANDS, "The command line", "command")
         return super().resolve_command(ctx, args)

@@ -15,9 +15,10 @@ from delegit.delegates import process
 from delegit.delegates.chat import Reply
 from delegit.delegates.command import run_with_prompt
 from delegit.delegates.protocol import Outcome, Task, one_line
-from delegit.delegates.settings import checked, load_settings, read_toml, settings_path
+from delegit.delegates.settings import load_settings, settings_path
 from delegit.errors import DelegitError
 from delegit.resources import resource
+from delegit.settings import Table
 
 _COUNTED_OUTPUT = 100_000  # characters: a long last message may follow the token counts
 _MOST_DENIALS = 5
@@ -75,7 +76,7 @@ def find_agent(name: str) -> AgentDelegate:
     """A shipped preset, with whatever keys the user's config gives for it; or one of the user's own."""
     shipped, own, place = _tables(name)
     preset = _merged(shipped, own, place)
-    usage = checked(preset.get("usage", {}), {"input": str, "output": str}, f"{place} usage")
+    usage = Table(preset.get("usage", {}), f"{place} usage").typed({"input": str, "output": str})
     counters = {side: _pattern(pattern, place) for side, pattern in usage.items()}
     denied = _pattern(preset["denied"], place, one_group=False) if "denied" in preset else None
     return AgentDelegate(
@@ -90,7 +91,7 @@ def ask_agent(name: str, question: str, timeout: float | None = None) -> Reply:
     """
     shipped, own, place = _tables(name)
     place = f"{place.removesuffix(']')}.ask]"
-    preset = _merged(shipped.get("ask", {}), checked(own.get("ask", {}), _ASK_KEYS, place), place)
+    preset = _merged(shipped.get("ask", {}), Table(own.get("ask", {}), place).typed(_ASK_KEYS), place)
     command = _command({"install": shipped.get("install")} | preset, place)
     pattern = _pattern(preset.get("answer", "(?s)(.*)"), place)
     with TemporaryDirectory(prefix="delegit-", ignore_cleanup_errors=True) as folder:
@@ -110,17 +111,17 @@ def ask_agent(name: str, question: str, timeout: float | None = None) -> Reply:
 
 def _tables(name: str) -> tuple[_Table, _Table, str]:
     """The shipped preset, the user's keys for it, and where those stand."""
-    shipped, own = read_toml(resource("templates/agents.toml"))["agents"], load_settings().agents
+    shipped, own = Table.read(resource("templates/agents.toml")).values["agents"], load_settings().agents
     place = f"{settings_path()}: [agents.{name}]"
     if name not in shipped and name not in own:
         known = ", ".join(sorted({*shipped, *own}))
         raise DelegitError(f"There is no agent {name!r}.", f"Choose from {known}, or describe it in {place}.")
-    return shipped.get(name, {}), checked(own.get(name, {}), _KEYS, place), place
+    return shipped.get(name, {}), Table(own.get(name, {}), place).typed(_KEYS), place
 
 
 def _merged(shipped: _Table, own: _Table, place: str) -> _Table:
     env = shipped.get("env", {}) | own.get("env", {})
-    return shipped | own | {"env": checked(env, dict.fromkeys(env, str), f"{place} env")}
+    return shipped | own | {"env": Table(env, f"{place} env").typed(dict.fromkeys(env, str))}
 
 
 def _command(preset: _Table, place: str) -> tuple[str, ...]:

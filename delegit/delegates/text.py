@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from rapidfuzz.distance import Levenshtein
-
 from delegit.delegates.reply import BadReply, Replace
 from delegit.formats.model import Storage
-from delegit.formats.storage import decode, encode
+from delegit.formats.storage import as_stored, decode, encode, with_line_ends_of
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 
@@ -24,7 +22,7 @@ def _as_stored(data: bytes) -> tuple[str, Storage] | None:
     if (decoded := decode(data)) is None:
         return None
     storage = decoded[1]._replace(newline="\n")
-    return data.decode(storage.encoding, "replace")[int(storage.bom) :], storage
+    return as_stored(data, storage), storage
 
 
 def replaced(text: str, edit: Replace) -> str:
@@ -69,7 +67,7 @@ def saved(path: str, text: str, original: bytes) -> bytes:
         return original
     if encoded(path, stored, storage) != original:
         raise BadReply(f"{path} cannot be saved as {storage.encoding} without changing other bytes")
-    return encoded(path, _with_line_ends_of(stored, text), storage)
+    return encoded(path, with_line_ends_of(stored, text), storage)
 
 
 def encoded(path: str, text: str, storage: Storage) -> bytes:
@@ -78,18 +76,3 @@ def encoded(path: str, text: str, storage: Storage) -> bytes:
     except UnicodeEncodeError as error:
         character = error.object[error.start]
         raise BadReply(f"{path} is stored as {storage.encoding}, which has no {character!a}") from None
-
-
-def _with_line_ends_of(stored: str, text: str) -> str:
-    """Lines that stay, or are changed in place, keep their own ends. A new line ends like the one above it."""
-    pieces = _LINE_END.split(stored)
-    old, old_ends, new = pieces[::2], pieces[1::2], text.split("\n")
-    if len(set(old_ends)) <= 1:
-        return (old_ends or ["\n"])[0].join(new)
-    ends: list[str] = []
-    for run in Levenshtein.opcodes(old, new):
-        for offset, line in enumerate(new[run.dest_start : run.dest_end]):
-            source = run.src_start - 1 if run.tag == "insert" else run.src_start + offset
-            end = old_ends[max(0, min(source, len(old_ends) - 1))]
-            ends.append("\r" if ends[-1:] == ["\r"] and line + end == "\n" else end)  # or the two would be one CRLF
-    return "".join(line + end for line, end in zip(new, [*ends[:-1], ""], strict=True))

@@ -114,6 +114,7 @@ class Storage(NamedTuple):
     encoding: str = "utf-8"
     bom: bool = False
     newline: Literal["\n", "\r\n", "\r", "mixed", ""] = ""  # empty where the text has no line end
+    has_nul: bool = False
 
 
 @dataclass(eq=False)

@@ -39,15 +39,24 @@ def read(
 
 
 def read_within_limits(
-    path: str, data: bytes, *, format: str | None = None, record: str | None = None, like: Document | None = None
+    path: str,
+    data: bytes,
+    *,
+    format: str | None = None,
+    record: str | None = None,
+    like: Document | None = None,
+    saved_like: Storage | None = None,
 ) -> Document | None:
-    """Like `read`, but raises Unreadable for an archive past a limit, where no simpler reader can stand in."""
+    """Like `read`, but raises Unreadable for an archive past a limit, where no simpler reader can stand in.
+
+    `saved_like` is how the files beside it were saved, for one with no base version.
+    """
     if data.startswith(_LFS_POINTER):
         return None
     named = _DECLARED if record else formats()[format] if format and format != "generic" else choose.by_name(path)
     if named and named.takes == "bytes":
         return _extract(path, named, data)
-    decoded = decode(data, like.storage if like else None)
+    decoded = decode(data, like.storage if like else saved_like)
     if decoded is None:
         return None
     text, storage = decoded

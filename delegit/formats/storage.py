@@ -9,6 +9,8 @@ from typing import Literal
 from delegit.formats.limits import SAMPLE
 from delegit.formats.model import Storage
 
+NUL = "␀"  # stands for a NUL in a text, where the real one is the readers' filler
+
 _BOMS = {  # UTF-32 first, since its little-endian mark begins with UTF-16's
     "utf-32-le": codecs.BOM_UTF32_LE,
     "utf-32-be": codecs.BOM_UTF32_BE,
@@ -16,43 +18,63 @@ _BOMS = {  # UTF-32 first, since its little-endian mark begins with UTF-16's
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
-_BINARY_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"PK\x03\x04", b"\x1f\x8b")
-_CONTROLS = bytes([*range(1, 7), *range(14, 26), 127])
-_ASCII = bytes(range(128))
-_OTHER_SCRIPTS = [
-    "cp1251",
-    "koi8_r",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "cp874",
-    "cp932",
-    "euc_jp",
-    "gb18030",
-    "big5",
-    "cp949",
-]
+_UNICODE = ("utf-8", "utf-16-le", "utf-16-be")
+_CODE_PAGES = (
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("iso8859-1", "iso8859-2", "koi8-r", "euc-jp", "gb18030", "big5"),
+)
+_NOT_PLAIN_TEXT = re.compile(rb"\A%PDF-|[\0-\x06\x0e-\x19\x7f]")
+_STRAY_NULS = 0.1  # of a text's characters. UTF-16 without a mark has five times as many
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
 def decode(data: bytes, like: Storage | None = None) -> tuple[str, Storage] | None:
     """The text, with LF line ends and no BOM, and how it was saved. None for a binary file.
 
-    `like` is how another version of the file was saved: its legacy encoding is preferred to a guess.
+    `like` is how another version of the file was saved, so that both are read in the same code page.
     """
-    if data.startswith(_BINARY_STARTS):
-        return None
     marked = next((name for name, mark in _BOMS.items() if data.startswith(mark)), None)
-    if marked:
-        encoding, text = marked, data[len(_BOMS[marked]) :].decode(marked, "replace")
-    elif b"\0" in data:
-        encoding = _unmarked_utf16(data)
-        text = data.decode(encoding, "replace") if encoding else "\0"
-    else:
-        encoding, text = _without_mark(data, like)
-    if "\0" in text or _is_noise(text):
+    encoding = marked or _encoding(data, like.encoding if like and not like.encoding.startswith("utf") else None)
+    if encoding is None:
         return None
-    text, newline = _with_line_feeds(text)
-    return text, Storage(encoding, bool(marked), newline)
+    text = as_stored(data, Storage(encoding, bool(marked)))
+    if (nuls := text.count("\0")) > len(text) * _STRAY_NULS:
+        return None
+    text, newline = _with_line_feeds(text.replace("\0", NUL))
+    return text, Storage(encoding, bool(marked), newline, nuls > 0)
+
+
+def _encoding(data: bytes, code_page: str | None) -> str | None:
+    """What chardet says. UTF-8 text is not put to it, since importing it takes longer than judging a commit."""
+    if data.count(0) <= len(data) * _STRAY_NULS:
+        data = data.replace(b"\0", b" ")
+    if not _NOT_PLAIN_TEXT.search(data, 0, SAMPLE):
+        if data.isascii():
+            return code_page or "utf-8"
+        if _is_utf8(data):
+            return "utf-8"
+        data = b"\n".join(line for line in data.split(b"\n") if not line.isascii())  # the others tell nothing
+    import chardet
+
+    found = chardet.detect(
+        data,
+        prefer_superset=True,
+        include_encodings=(*_UNICODE, *([code_page] if code_page else _CODE_PAGES)),
+        no_match_encoding=code_page or "cp1252",
+    )["encoding"]
+    return found and codecs.lookup(found).name
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A few broken bytes, as at a cut, must not garble all the rest, nor have an edit saved in a code page."""
+    text = data.decode(errors="ignore")
+    broken = len(data) - len(text.encode())
+    return not broken or len(text) - len(text.encode("ascii", "ignore")) > 3 * broken
+
+
+def as_stored(data: bytes, storage: Storage) -> str:
+    """The text with its own line ends."""
+    return data.decode(storage.encoding, "replace")[int(storage.bom) :]
 
 
 def encode(text: str, storage: Storage) -> bytes:
@@ -62,7 +84,30 @@ def encode(text: str, storage: Storage) -> bytes:
     """
     if storage.newline in ("\r\n", "\r"):
         text = text.replace("\n", storage.newline)
+    if storage.has_nul:
+        text = text.replace(NUL, "\0")
     return (_BOMS[storage.encoding] if storage.bom else b"") + text.encode(storage.encoding)
+
+
+def with_line_ends_of(stored: str, text: str, *, keeps_returns: bool = False) -> str:
+    """Give a text with LF line ends those of an earlier one.
+
+    Lines that stay, or are changed in place, keep their own ends, and a new line ends like the one above it.
+    `keeps_returns` says that a CR alone is a character of the text, as it is in what `decode` gives for most files.
+    """
+    from rapidfuzz.distance import Levenshtein
+
+    pieces = re.split(r"((?<!\r)\r*\n)", stored) if keeps_returns else _LINE_END.split(stored)
+    old, old_ends, new = pieces[::2], pieces[1::2], text.split("\n")
+    if len(set(old_ends)) <= 1:
+        return (old_ends or ["\n"])[0].join(new)
+    ends: list[str] = []
+    for run in Levenshtein.opcodes(old, new):
+        for offset, line in enumerate(new[run.dest_start : run.dest_end]):
+            source = run.src_start - 1 if run.tag == "insert" else run.src_start + offset
+            end = old_ends[max(0, min(source, len(old_ends) - 1))]
+            ends.append("\r" if ends[-1:] == ["\r"] and line + end == "\n" else end)  # or the two would be one CRLF
+    return "".join(line + end for line, end in zip(new, [*ends[:-1], ""], strict=True))
 
 
 def _with_line_feeds(text: str) -> tuple[str, Literal["\n", "\r\n", "\r", "mixed", ""]]:
@@ -76,50 +121,3 @@ def _with_line_feeds(text: str) -> tuple[str, Literal["\n", "\r\n", "\r", "mixed
         return re.sub(r"(?<!\r)\r++\n", "\n", text), "mixed"
     pairs = text.count("\r\n")
     return text.replace("\r\n", "\n"), "\r\n" if pairs == feeds else "mixed" if pairs else "\n"
-
-
-def _is_noise(text: str) -> bool:
-    sample = text[:SAMPLE].encode()
-    return len(sample) - len(sample.translate(None, _CONTROLS)) > 2 + len(sample) / 50
-
-
-def _unmarked_utf16(data: bytes) -> str:
-    """UTF-16 without a mark shows as a NUL beside most characters, always on the same side."""
-    sample = data[:SAMPLE]
-    for encoding, high, low in ("utf-16-le", sample[1::2], sample[::2]), ("utf-16-be", sample[::2], sample[1::2]):
-        if len(data) % 2 == 0 and len(high) > 3 and high.count(0) > len(high) * 0.6 and 0 not in low:
-            return encoding
-    return ""
-
-
-def _without_mark(data: bytes, like: Storage | None) -> tuple[str, str]:
-    earlier = like.encoding if like and not like.encoding.startswith("utf") else None
-    if earlier and data.isascii():
-        return earlier, data.decode("ascii")
-    try:
-        return "utf-8", data.decode()
-    except UnicodeDecodeError:
-        pass
-    text = data.decode(errors="replace")
-    broken = text.count("\ufffd")
-    if len(text) - len(data) + len(data.translate(None, _ASCII)) > 4 * broken:
-        return "utf-8", text  # a few broken bytes, as at a cut, must not garble all the rest
-    encoding = earlier or _guess_legacy(data)
-    try:
-        return encoding, data.decode(encoding)
-    except UnicodeDecodeError:
-        return "latin-1", data.decode("latin-1")
-
-
-def _guess_legacy(data: bytes) -> str:
-    """Western text has its accented letters singly among ASCII ones; other scripts come in runs."""
-    high = re.search(rb"[\x80-\xff]", data)
-    start = data.rfind(b"\n", 0, high.start()) + 1 if high else 0
-    sample = data[start : start + SAMPLE]
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample)))
-    if in_runs * 3 < len(sample.translate(None, _ASCII)):
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(sample.rpartition(b"\n")[0] or sample, cp_isolation=_OTHER_SCRIPTS).best()
-    return best.encoding if best else "cp1252"

@@ -6,23 +6,55 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-
-@cache
-def _compiled(pattern: str, anchored: bool) -> re.Pattern[str]:
-    body = pattern.removeprefix("./").strip("/")
-    parts = re.split(r"(\*\*/|\*\*|\*|\?)", body)
-    anywhere = "" if anchored or "/" in pattern.rstrip("/") else "(?:.*/)?"
-    return re.compile(anywhere + "".join(_WILDCARDS.get(p) or re.escape(p) for p in parts) + "(?:/.*)?", re.DOTALL)
+_EVERYTHING = (".", "./", "**")
 
 
 def matches(path: str, patterns: Iterable[str], *, anchored: bool = False) -> bool:
-    """Whether a pattern names the path or a folder above it. One without a slash matches at any depth."""
-    possible = (p for p in patterns if p == "." or _ending(p) in path)
-    return any(p in (".", "./") or _compiled(p, anchored).fullmatch(path) for p in possible)
+    """Whether the patterns name the path or a folder above it. One without a slash matches at any depth.
+
+    `anchored` patterns are paths from the root, such as a scope, and a `!` before one excludes nothing.
+    """
+    found = False
+    for pattern in patterns:
+        if not found:
+            found = _names(path, pattern, anchored)
+        elif pattern.startswith("!") and not anchored:
+            found = not _names(path, pattern[1:], anchored)
+    return found
 
 
-def _ending(pattern: str) -> str:
-    """What a path must hold for a pattern to be worth compiling."""
-    return pattern[max(map(pattern.rfind, "*?/")) + 1 :]
+def _names(path: str, pattern: str, anchored: bool) -> bool:
+    if pattern in _EVERYTHING or pattern == path:
+        return True
+    ending = pattern[max(map(pattern.rfind, "*?]/\\")) + 1 :]  # spares most commands the import of pathspec
+    return ending in path and any(regex.search(path) for regex in _compiled(pattern, anchored))
+
+
+@cache
+def _compiled(pattern: str, anchored: bool) -> list[re.Pattern[str]]:
+    """Brackets are a class of characters, and also stand for themselves, as in `app/[id]/page.tsx`."""
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    body = pattern.removeprefix("./").strip("/")
+    root = "/" if anchored or "/" in pattern.rstrip("/") else "**/"
+    spellings = {re.sub(marks, r"\\\g<0>", body) for marks in (r"[\[\]\\ ]", r"(?<!\\) ")} if body else set()
+    found = []
+    for glob in (glob for spelling in spellings for glob in _without_inner_stars(spelling)):
+        for below in "", "/**":
+            try:
+                found.append(
+                    re.compile(GitIgnoreBasicPattern.pattern_to_regex(root + glob + below)[0] or "", re.DOTALL)
+                )
+            except (ValueError, re.error):  # such as [z-a], which is then only a name
+                break
+    return found
+
+
+def _without_inner_stars(glob: str) -> list[str]:
+    """Here `**` crosses folders wherever it stands, as in `data/**.csv`. For git it must be a whole name."""
+    inner = re.search(r"(?<=[^/*])\*{2,}|\*{2,}(?=[^/*])", glob)
+    if not inner:
+        return [glob]
+    head, tail = glob[: inner.start()], glob[inner.end() :]
+    ways = ["*", "*/**/*", ""] if tail.startswith("/") else ["*", "*/**/*"]
+    return [head + way + (rest if way else rest[1:]) for way in ways for rest in _without_inner_stars(tail)]

@@ -76,13 +76,12 @@ def _under_floor(step: Step, found: list[Fault], tallies: dict[Touched, Tally]) 
 
 def _file_report(file: Touched, counts: Tally) -> FileReport:
     status: Status = "modified" if file.path == file.base_path else "renamed"
-    doc = file.after or file.before
     return FileReport(
         file.path,
         file.base_path,
         "added" if file.base_path is None else "deleted" if file.path is None else status,
         file.examined,
-        doc.format if doc else None,
+        file.format,
         file.note,
         counts.structural,
         counts.textual,

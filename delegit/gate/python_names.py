@@ -11,6 +11,7 @@ from functools import lru_cache
 from delegit.formats.model import Document
 
 _LARGEST = 1_000_000  # characters
+_MOST_SCOPES = 3_000  # in one scope: `get_symbols` searches them all for every name
 _GIVEN = frozenset(dir(builtins)) | {"WindowsError", "reveal_type", "get_ipython", "display", "_"}
 
 
@@ -36,11 +37,6 @@ def syntax_error(doc: Document) -> int | None:
     return sum(len(line) + 1 for line in doc.text.split("\n")[: (error.lineno or 1) - 1])
 
 
-def _symbols(scope: symtable.SymbolTable) -> list[symtable.Symbol]:
-    """As `get_symbols`, which searches all inner scopes for every name."""
-    return [symtable.Symbol(name, flags) for name, flags in scope._table.symbols.items()]  # type: ignore[attr-defined]
-
-
 def _undefined(doc: Document) -> set[str] | None:
     module = _table(doc.text)
     if not isinstance(module, symtable.SymbolTable) or re.search(r"import \*|globals\(\)[.\[]", doc.text):
@@ -48,8 +44,10 @@ def _undefined(doc: Document) -> set[str] | None:
     used, defined, scopes = set(), set(), [module]
     while scopes:
         scope = scopes.pop()
-        scopes += scope.get_children()
-        for symbol in _symbols(scope):
+        scopes += (inner := scope.get_children())
+        if len(inner) > _MOST_SCOPES:
+            return None
+        for symbol in scope.get_symbols():
             is_global = scope is module or (
                 symbol.is_global() and not symbol.is_assigned() and not symbol.is_parameter()
             )

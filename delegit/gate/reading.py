@@ -55,6 +55,12 @@ class Touched:
     def same_bytes(self) -> bool:
         return self.old is not None and self.new is not None and self.old.data == self.new.data
 
+    @property
+    def format(self) -> str | None:
+        """The reader that cut it into units."""
+        doc = self.after or self.before
+        return None if doc is None else "generic" if doc.fallback else doc.format
+
     def set_aside(self, examined: Examined, note: str) -> None:
         self.examined, self.note, self.before, self.after = examined, note, None, None
 
@@ -108,7 +114,10 @@ def _read(file: Touched, rule: Rule, models: dict[str, Document]) -> None:
         file.before = read_within_limits(file.name, file.old.data, format=rule.format, record=rule.record)
     if file.new is not None:
         like = file.before or _source_of(file.new, models.get(suffix))
-        file.after = read_within_limits(file.name, file.new.data, format=rule.format, record=rule.record, like=like)
+        legacy = next((doc.storage for doc in models.values() if not doc.storage.encoding.startswith("utf")), None)
+        file.after = read_within_limits(
+            file.name, file.new.data, format=rule.format, record=rule.record, like=like, saved_like=legacy
+        )
     if file.before is not None:
         models.setdefault(suffix, file.before)
     _settle(file)
@@ -141,7 +150,7 @@ def _settle(file: Touched) -> None:
         plain = read(file.name, file.old.data, format="generic")
         if plain and (other := read(file.name, file.new.data, format="generic", like=plain)):
             for doc, model in ((plain, before), (other, after)):
-                doc.format, doc.errors = model.format, model.errors
+                doc.format, doc.errors, doc.fallback = model.format, model.errors, file.note
             file.before, file.after = plain, other
     elif before and after:
         reconcile(before, after)

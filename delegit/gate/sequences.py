@@ -76,29 +76,12 @@ def _same_start(a: list[int], b: list[int]) -> int:
 
 
 def _longest_common(a: list[int], b: list[int]) -> list[tuple[int, int]]:
-    """The places of a longest common subsequence, by Hyyrö's method: each row of the table is one integer.
+    """The places of a longest common subsequence."""
+    if set(a).isdisjoint(b):  # as after most edits, which so do without the import
+        return []
+    from rapidfuzz.distance import LCSseq
 
-    Importing rapidfuzz for this would take longer than all the comparing in an ordinary commit.
-    """
-    if len(a) > _SIDE:
-        return [(p, q) for q, p in _longest_common(b, a)]
-    places = dict.fromkeys(b, 0)
-    for p, item in enumerate(a):
-        if item in places:
-            places[item] |= 1 << p
-    row = full = (1 << len(a)) - 1
-    gains = [0]  # for each start of b, a bit at each place in a where the common length grows
-    for item in b:
-        matched = row & places[item]
-        row = (row + matched | row - matched) & full
-        gains.append(row ^ full)
-    found, p = [], len(a)
-    for q in reversed(range(len(b))):
-        p = (gains[q + 1] & (1 << p) - 1).bit_length()
-        if p and not gains[q] >> p - 1 & 1:
-            p -= 1
-            found.append((p, q))
-    return found[::-1]
+    return [(run.a + n, run.b + n) for run in LCSseq.editops(a, b).as_matching_blocks() for n in range(run.size)]
 
 
 def _unique_anchors(a: list[int], b: list[int]) -> list[tuple[int, int]]:

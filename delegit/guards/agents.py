@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from delegit.errors import DelegitError
+from delegit.formats.storage import with_line_ends_of
 from delegit.guards.shims import scripts_folder
 from delegit.steps.store import write_atomically
 
@@ -160,4 +161,4 @@ def _dump(settings: Settings, earlier: str | None) -> str:
     """JSON with the indentation and line ends of the earlier text."""
     indent = re.search(r'(?m)^[ \t]+(?=")', earlier or "")
     text = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
-    return text.replace("\n", "\r\n") if "\r\n" in (earlier or "") else text
+    return with_line_ends_of(earlier or "", text)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -101,14 +100,12 @@ def _is_amending(head: Commit) -> bool:
     """Git does not tell a hook about `--amend`. It keeps the author's time, and the command line settles the rest."""
     if not os.environ.get("GIT_AUTHOR_DATE", "").startswith(f"@{head.time} "):
         return False
-    pid = str(os.getppid())
+    import psutil
+
     try:
-        while True:
-            ask = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", pid]
-            pid, program, *words = decode(subprocess.run(ask, capture_output=True, check=True).stdout).split()
-            if Path(program).name == "git":
-                return "--amend" in words
-    except (OSError, ValueError, subprocess.CalledProcessError):
+        git = next((parent for parent in psutil.Process().parents() if Path(parent.name()).stem == "git"), None)
+        return git is not None and "--amend" in git.cmdline()
+    except psutil.Error:
         return False
 
 

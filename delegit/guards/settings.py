@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from delegit.gate import Policy
 from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Repo
-from delegit.steps.config import Table
+from delegit.settings import Table
 from delegit.steps.judge import Judge
 
 _MAX_COMMITS = 300

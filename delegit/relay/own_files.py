@@ -11,7 +11,7 @@ from delegit.formats.registry import read
 from delegit.relay.delegate52 import read_samples
 from delegit.relay.sample import Edit, Pair, Sample, path_fault
 from delegit.resources import resource
-from delegit.steps.config import Table
+from delegit.settings import Table
 
 READY_PAIRS = ("table", "prose", "code", "ledger")
 

@@ -28,7 +28,7 @@ def lasts(fault: FileFault, file: File, policy: Policy) -> bool:
     if kind in WHOLE_FILE_KINDS:
         return file.data != old.data
     if kind in STORAGE_KINDS and _changed_storage(fault):
-        return _aspect(kind, _storage(file)) != _aspect(kind, _storage(old))
+        return _aspect(kind, _storage(file, old)) != _aspect(kind, _storage(old))
     if kind == "syntax":
         was, now = (read(path, version.data) for version in (old, file))
         return was is not None and now is not None and len(now.errors) > len(was.errors)
@@ -59,8 +59,8 @@ def without(fault: FileFault, file: File | None) -> File | None:
     return old
 
 
-def _storage(file: File | None) -> Storage:
-    decoded = decode(file.data) if file else None
+def _storage(file: File | None, like: File | None = None) -> Storage:
+    decoded = decode(file.data, _storage(like)) if file else None
     return decoded[1] if decoded else Storage()
 
 
@@ -70,4 +70,4 @@ def _aspect(kind: str, storage: Storage) -> object:
 
 def _changed_storage(fault: FileFault) -> bool:
     kind = fault.finding.kind
-    return _aspect(kind, _storage(fault.old)) != _aspect(kind, _storage(fault.new))
+    return _aspect(kind, _storage(fault.old)) != _aspect(kind, _storage(fault.new, fault.old))

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import re
-
 from delegit.formats.model import Storage
-from delegit.formats.storage import decode, encode
-from delegit.gate.sequences import common_blocks
+from delegit.formats.storage import NUL, as_stored, decode, encode, with_line_ends_of
 from delegit.repair.mends import Unclear
 
 
 def saved(text: str, storage: Storage, model: bytes) -> bytes:
     """Where line ends are mixed, each line gets the one it has in `model`, and a new line that of the line above."""
     if storage.newline == "mixed":
-        raw, decoded = model.decode(storage.encoding, "replace").removeprefix("\ufeff"), decode(model)
-        ends_in_feeds = decoded is not None and decoded[0].count("\n") == raw.count("\n")
-        parts = re.split(r"((?<!\r)\r*\n)" if ends_in_feeds else r"(\r\n|\r|\n)", raw)
-        lines = text.split("\n")
-        blocks = common_blocks(parts[:-1:2], lines[:-1])
-        ends = {j + n: parts[2 * (i + n) + 1] for i, j, size in blocks for n in range(size)}
-        for number in range(len(lines) - 1):
-            lines[number] += ends.setdefault(number, ends.get(number - 1, "\n"))
-        text = "".join(lines)
+        decoded = decode(model, storage)
+        stored = as_stored(model, decoded[1] if decoded else storage)
+        ends_in_feeds = decoded is not None and decoded[0].count("\n") == stored.count("\n")
+        text = with_line_ends_of(stored.replace("\0", NUL), text, keeps_returns=ends_in_feeds)
     try:
         return encode(text, storage)
     except UnicodeEncodeError:

@@ -9,7 +9,7 @@ from typing import Any
 
 from delegit.errors import DelegitError
 from delegit.gate.allow import Allowance
-from delegit.steps.config import Table
+from delegit.settings import Table
 
 VERSION = 1
 DEFAULT_RETRIES = 2

@@ -9,6 +9,7 @@ from tests.formats.fuzzing import check_document
 
 def changes(path, before, after):
     old, new = (version.encode() if isinstance(version, str) else version for version in (before, after))
+    assert old != new
     (file,) = touched_files({path: old}, {path: new}, Policy())
     for doc in file.before, file.after:
         assert not doc.errors and not doc.fallback

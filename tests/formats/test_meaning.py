@@ -47,6 +47,7 @@ def outline(unit):
         ("a.toml", "a = 10_000\nb = 0o17\nc = 1e3\nd = +1_0.5\n", "a = 10000\nb = 15\nc = 1000.0\nd = 10.5\n"),
         ("a.toml", "a = 1979-05-27T07:32:00Z\n", "a = 1979-05-27 07:32:00+00:00\n"),
         ("a.toml", 'a = """\none \\\n   two\n"""\n', 'a = "one two\\n"\n'),
+        ("a.toml", 'a = """one \\  \n two"""\n', 'a = "one two"\n'),
         ("a.csv", "a,b,c\nfalse,12.50,0.3\n", 'a,b,c\n"FALSE",12.5,0.30000000000000004\n'),
         ("a.csv", "a,b\nx (y),True\n", 'a;b\n"x (y)";true\n'),
         ("a.xml", '<?xml version="1.0" encoding="UTF-8"?><a b="1.50"/>', "<a b='1.5'/>"),

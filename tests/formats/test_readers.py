@@ -5,6 +5,7 @@ import pytest
 from delegit.formats import tokens
 from delegit.formats.model import Role
 from delegit.formats.registry import read
+from delegit.gate import check
 from tests.formats.fuzzing import SAMPLES
 
 
@@ -193,6 +194,12 @@ def test_comments_in_json_are_errors_only_where_the_base_had_none():
 def test_a_yaml_template_falls_back_without_an_error():
     doc = load("a.yaml", "a: 1\n{{- if .Values.b }}\nb: 2\n{{- end }}\n")
     assert (doc.fallback, list(doc.errors)) == ("a template, not plain YAML", [])
+
+
+@pytest.mark.parametrize(("after", "name"), [(b"a = 2\n", "toml"), (b"a = \n", "generic")])
+def test_a_report_names_the_reader_that_was_used(after, name):
+    (file,) = check({"a.toml": b"a = 1\n"}, {"a.toml": after}).files
+    assert file.format == name
 
 
 def test_a_comment_at_the_end_of_a_line_belongs_to_that_line():

@@ -1,9 +1,10 @@
 import pytest
 
 from delegit.formats.model import Storage
-from delegit.formats.storage import decode, encode
+from delegit.formats.storage import decode, encode, with_line_ends_of
 
 FRENCH = "Le café est fermé à Noël.\nIl rouvre – dit-on – en été.\n"
+POLISH = "imię,miasto\nŁukasz,Łódź\nMałgorzata,Gdańsk\n"
 RUSSIAN = "Паром ушёл до рассвета, и никто на причале не подумал пересчитать ящики.\nК полудню об этом знали все.\n"
 JAPANESE = "フェリーは夜明け前に出発しました。\n港では誰も荷物を数えていませんでした。\n"
 
@@ -14,6 +15,7 @@ JAPANESE = "フェリーは夜明け前に出発しました。\n港では誰も
     [
         *((FRENCH, name, True) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")),
         *((FRENCH, name, False) for name in ("utf-8", "utf-16-le", "cp1252")),
+        (POLISH, "cp1250", False),
         (RUSSIAN, "cp1251", False),
         (JAPANESE, "cp932", False),
     ],
@@ -45,3 +47,21 @@ def test_lines_are_those_that_git_counts(data, text, newline):
 @pytest.mark.parametrize("data", [b"\x7fELF\0\0\0\1", b"%PDF-1.7\n", b"\xff\xfea\0\0\0", bytes(range(1, 30)) * 9])
 def test_binaries_are_not_text(data):
     assert decode(data) is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_stray_nul_leaves_a_text_a_text_and_is_saved_again(encoding):
+    data = (FRENCH + "Abara\0,12\n").encode(encoding)
+    text, storage = decode(data)
+    assert text == FRENCH + "Abara␀,12\n"
+    assert encode(text, storage) == data
+
+
+def test_the_first_accent_may_come_late():
+    text = "1,2\n" * 90_000 + FRENCH
+    assert decode(text.encode("cp1252"))[0] == text
+
+
+def test_lines_keep_their_own_ends():
+    assert with_line_ends_of("a\r\nb\nc\r\n", "a\nnew\nb\nC\n") == "a\r\nnew\r\nb\nC\r\n"
+    assert with_line_ends_of("a\rb\r\r\nc\n", "a\rb\nd\n", keeps_returns=True) == "a\rb\r\r\nd\n"

@@ -18,7 +18,9 @@ def read(text: str) -> Parsed:
     units: list[Unit] = []
     records: list[tuple[str, Unit, list[Unit]]] = []  # those still open, outermost first
     unnamed: list[tuple[Unit, str]] = []
-    for node in walker.tree().children:
+    # The grammar lacks the rule that spaces may follow the backslash that ends a line.
+    source = re.sub(r"\\\\|\\([ \t]+)(?=\n)", lambda m: f"{m[1]}\\" if m[1] else m[0], text)
+    for node in walker.tree(source).children:
         value = walker.visit(node)
         if node.type not in ("table", "table_array_element"):
             units += value.units

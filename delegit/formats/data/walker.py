@@ -41,8 +41,9 @@ class Walker:
         self.comments: list[Span] = []
         self.meanings: list[Meaning] = []
 
-    def tree(self) -> Node:
-        root = parse(self.grammar, self.text)
+    def tree(self, source: str) -> Node:
+        """`source` is the text, or another as long that the grammar reads better."""
+        root = parse(self.grammar, source)
         if root.has_error:
             raise Unreadable(f"not valid {self.grammar.upper()}", min(error_offsets(root)[0], len(self.text) - 1))
         return root

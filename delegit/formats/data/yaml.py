@@ -24,7 +24,7 @@ def read(text: str) -> Parsed:
         raise Unreadable(f"YAML of more than {_MAX_LINES:,} lines")
     walker = _Yaml(text)
     try:
-        root = walker.tree()
+        root = walker.tree(text)
     except Unreadable as failure:
         if failure.error_at is not None and re.search(_TEMPLATE, text):
             raise Unreadable("a template, not plain YAML") from None
