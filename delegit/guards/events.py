@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from delegit.delegates.keys import redact
 
-Kind = Literal["start", "end", "message", "subagent start", "subagent end", "late end", "exit"]
+Kind = Literal["start", "end", "message", "subagent start", "subagent end", "late end", "idle", "exit"]
 Dialect = Literal["plain", "copilot", "cursor"]
 
 _KINDS: dict[str, Kind] = {
@@ -56,11 +56,10 @@ class Event:
 def read_event(fields: Mapping[str, Any]) -> Event | None:
     """None for an event that needs nothing done."""
     kind = _KINDS.get(fields["hook_event_name"])
-    # An aborted turn stays open. Copilot "completes" its session whenever it goes idle, and may wake up again.
-    if kind is None or (kind == "end" and fields.get("status") in ("aborted", "error")):
+    if kind is None or (kind == "end" and fields.get("status") in ("aborted", "error")):  # that turn stays open
         return None
     if kind == "exit" and fields.get("reason") == "complete":
-        return None
+        kind = "idle"  # Copilot says this when it is interrupted, and also when it is going to wake up again
     if fields.get("agent_id") and kind in ("start", "end"):
         kind = "subagent start" if kind == "start" else "subagent end"
     dialect = _dialect(fields)

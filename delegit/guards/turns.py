@@ -109,7 +109,9 @@ def handle(repo: Repo, event: Event, roots: tuple[str, ...]) -> list[Outcome]:
             _save(folder, replace(turn, subagents=others))
         case "late end" | "end":
             return _end(repo, folder, replace(turn, subagents=others), event)
-        case "exit":
+        case "idle" if turn.ended:
+            pass
+        case "idle" | "exit":
             _exit(repo, folder, turn)
     return []
 
@@ -197,7 +199,6 @@ def _judge_exit(repo: Repo, file: Path) -> list[Outcome]:
             verdict = judge_turn(view, turn.start, left.snapshot, Intent(turn.instruction, claim=turn.claim), turn.told)
     except DelegitError as error:  # the turn that is starting still needs its snapshot
         verdict = Verdict(unchecked=(Finding("error", "unchecked", error.cause),))
-    shutil.rmtree(file.parent / "objects", ignore_errors=True)
     return [Outcome(repo.root, verdict, "earlier")] if verdict.findings else []
 
 

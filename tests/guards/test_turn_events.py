@@ -46,6 +46,8 @@ def test_both_messages_of_a_turn_count(shop):
 def test_what_background_work_does_after_the_stop_is_held_to_the_same_request(shop, session, prompt):
     cli = session(shop)
     assert cli.turn(prompt) == {}
+    if session is Copilot:
+        cli.send("SessionEnd", reason="complete")
     shop.write({"books.csv": DAMAGED if prompt == ASKED else BOOKS.replace(ROWS[7], "")})
     cli.notify()
     assert bool(sent_back(cli.stop())) == (prompt == ASKED)
@@ -89,13 +91,14 @@ def test_what_the_user_does_between_turns_is_not_blamed(shop, session):
 
 
 @pytest.mark.parametrize("next_session", ["5e8a40be", "another"])
-def test_a_turn_that_was_interrupted_and_left_is_reported_at_the_next_prompt(shop, next_session):
-    cli = Claude(shop)
+@pytest.mark.parametrize(("session", "reason"), [(Claude, "prompt_input_exit"), (Copilot, "complete")])
+def test_a_turn_that_was_interrupted_and_left_is_reported_at_the_next_prompt(shop, session, reason, next_session):
+    cli = session(shop)
     cli.prompt(ASKED)
     shop.write({"books.csv": DAMAGED})
-    cli.send("SessionEnd", reason="prompt_input_exit")
+    cli.send("SessionEnd", reason=reason)
     shop.write({"books.csv": DAMAGED.replace(ROWS[3], "")})
-    cli = Claude(shop, next_session)
+    cli = session(shop, next_session)
     said = told(cli.prompt("What is in the list now?"))
     assert (LOST in said, "103" in said) == (True, False)
     assert cli.stop() == cli.turn("And what is in the notes?") == {}
