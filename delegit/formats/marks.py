@@ -46,6 +46,8 @@ def _marked_run(run: re.Match[str]) -> str:
 
 def spaced_cells(cells: str, edges: str) -> str:
     """As `spaced`, for many cells at once. `edges` part them, and white space beside those is only padding."""
+    if not any(space in cells for space in " \t\n\xa0" if space not in edges):
+        return cells
     solid = rf"[^\s{edges}]"
     blank = rf"[^\S{edges}]"
     cells = re.sub(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from delegit.formats.model import Document, Meaning, Span
+from delegit.formats.model import FILLER, Document, Meaning, Span
 
 _DECIMAL = r"(?<![\w.$€£¥])(?<!\d,)(?<!\d[eE][-+])\d++\.{}(?<=0)(?!\.\d|(?=\w)[\0-\xff])"
-_ENDS_IN_ZERO = re.compile(_DECIMAL.format(r"\d++"))
-_LIKE_A_VERSION = re.compile(_DECIMAL.format(r"[1-9]\d++"))
+_ENDS_IN_ZERO = _DECIMAL.format(r"\d++")
+_LIKE_A_VERSION = _DECIMAL.format(r"[1-9]\d++")
 _VERSION_WORD = (
     r"(?i:version|release|revision|python|section|clause|(?<![a-z])(?:ver|rev|py|ruby|node|go|php|perl|java|sdk))"
     r"s?(?![a-zA-Z])"
@@ -22,7 +22,9 @@ _ONE_NUMBER_TYPE = ("javascript", "typescript", "tsx", "css", "hcl")
 
 def as_spelt(text: str, offset: int) -> list[Meaning]:
     """The decimals that end in zero in a string, which starts at an offset."""
-    return [Meaning(offset + m.start(), offset + m.end(), (m[0],)) for m in _ENDS_IN_ZERO.finditer(text)]
+    found = re.finditer(_ENDS_IN_ZERO, text) if "0" in text else ()
+    alone = (m for m in found if not text[max(0, m.start() - 40) : m.start()].rstrip(FILLER)[-1:].isalnum())
+    return [Meaning(offset + m.start(), offset + m.end(), (m[0],)) for m in alone]
 
 
 def keep_versions(doc: Document) -> None:
@@ -55,8 +57,12 @@ def _textual(doc: Document) -> Iterator[Meaning]:
             yield from _within(doc, _ENDS_IN_ZERO, doc.literals)
 
 
-def _within(doc: Document, pattern: re.Pattern[str], spans: Iterable[Span]) -> Iterator[Meaning]:
-    return (Meaning(*found.span(), (found[0],)) for span in spans for found in pattern.finditer(doc.content, *span))
+def _within(doc: Document, pattern: str, spans: Iterable[Span]) -> Iterator[Meaning]:
+    return (
+        Meaning(*found.span(), (found[0],))
+        for span in spans
+        for found in re.compile(pattern).finditer(doc.content, *span)
+    )
 
 
 def _whole_floats(doc: Document) -> Iterator[Meaning]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from delegit.formats.cutting import Content
+from delegit.formats.limits import SAMPLE
 from delegit.formats.model import Document
 
 
@@ -10,7 +13,7 @@ def reconcile(before: Document, after: Document) -> None:
     """Take out of both documents' content the differences that are only another way to write the same data."""
     if before.format != after.format or before.fallback or after.fallback:
         return
-    if before.format == "csv":
+    if before.format == "csv" and not _date_shapes(after) <= _date_shapes(before):
         from delegit.formats.data.dates import respell_dates
 
         respell_dates(before, after)
@@ -20,6 +23,11 @@ def reconcile(before: Document, after: Document) -> None:
         drop_restructured(before, after)
     elif before.format == "docx":
         _keep_shared_styles(before, after)
+
+
+def _date_shapes(doc: Document) -> set[str]:
+    nines = doc.text[:SAMPLE].translate(str.maketrans("012345678", "9" * 9))
+    return set(re.findall(r"9++[-/.:]\w++[-/.:][\w:. ]*+|9:99\b", nines))
 
 
 def _keep_shared_styles(*docs: Document) -> None:

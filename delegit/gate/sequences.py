@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from itertools import compress, count
 from operator import ne
 
@@ -76,9 +77,15 @@ def _same_start(a: list[int], b: list[int]) -> int:
 
 
 def _longest_common(a: list[int], b: list[int]) -> list[tuple[int, int]]:
-    """The places of a longest common subsequence."""
-    if set(a).isdisjoint(b):  # as after most edits, which so do without the import
+    """The places of a longest common subsequence.
+
+    Most edits only replace, or only add. Those do without rapidfuzz, whose import takes a sixth of a check's time.
+    """
+    if set(a).isdisjoint(b):
         return []
+    with suppress(ValueError):
+        at = -1
+        return [(p, at := b.index(item, at + 1)) for p, item in enumerate(a)]
     from rapidfuzz.distance import LCSseq
 
     return [(run.a + n, run.b + n) for run in LCSseq.editops(a, b).as_matching_blocks() for n in range(run.size)]

@@ -43,6 +43,7 @@ def outline(unit):
         ("a.yaml", "a: >\n  one,\n  two\n\n  three\n", 'a: "one, two\\nthree\\n"\n'),
         ("a.yaml", "a: >-\n  one\n    two\n  three\n", 'a: "one\\n  two\\nthree"\n'),
         ("a.yaml", "a: |\n  one\n   two\n", "a: |\n      one\n       two\n"),
+        ("a.yaml", "a:\n  b: |2-\n     one\n", "a: {b: ' one'}\n"),
         ("a.yaml", "a: one,\n  two\nb: 'x\n\n  y'\n", 'a: "one,\\\n  \\ two"\nb: "x\\ny"\n'),
         ("a.toml", "a = 10_000\nb = 0o17\nc = 1e3\nd = +1_0.5\n", "a = 10000\nb = 15\nc = 1000.0\nd = 10.5\n"),
         ("a.toml", "a = 1979-05-27T07:32:00Z\n", "a = 1979-05-27 07:32:00+00:00\n"),

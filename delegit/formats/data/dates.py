@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 from datetime import datetime, time
 
-from delegit.formats.limits import SAMPLE
 from delegit.formats.model import Document, Meaning, Role, Span
 from delegit.formats.tokens import values
 
@@ -15,7 +14,6 @@ _MOMENT = (
     r"(?:(?P<a>\d{1,4})(?P<mark>[-/.])(?P<b>\d\d?|[A-Za-z]{3})(?P=mark)(?P<c>\d{1,4})(?:[ T]|$))?"
     r"(?:(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.0+)?)?(?: ?(?P<half>[AP])M)?)?"
 )
-_DIGITS = str.maketrans("012345678", "9" * 9)
 _ORDERS = ("dmy", "mdy")
 _CENTURY = 30  # Excel takes a year of two digits from here on to be in the 1900s
 
@@ -24,8 +22,6 @@ _Cells = dict[str, list[Span]]
 
 def respell_dates(before: Document, after: Document) -> None:
     """Let a column's new dates compare as the old ones that they equal, if all of it has one new spelling."""
-    if _shapes(after) <= _shapes(before):
-        return
     old_columns, found = _columns(before), []
     for name, new in _columns(after).items():
         old = old_columns.get(name, {})
@@ -33,10 +29,6 @@ def respell_dates(before: Document, after: Document) -> None:
             meant = tuple(values(before, *old[earlier][0]))
             found += [Meaning(*span, meant) for span in new[written]]
     after.meanings = sorted([*after.meanings, *found])
-
-
-def _shapes(doc: Document) -> set[str]:
-    return set(re.findall(r"9++[-/.:]\w++[-/.:][\w:. ]*+|9:99\b", doc.text[:SAMPLE].translate(_DIGITS)))
 
 
 def _columns(doc: Document) -> dict[object, _Cells]:

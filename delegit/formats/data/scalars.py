@@ -49,9 +49,13 @@ def folded(written: str, *, escapes: bool = False) -> str:
     return re.sub((r"\\\n[ \t\n]*+|\\.|" if escapes else "") + r"[ \t\n]++", fold, written)
 
 
-def block_value(body: str, *, folds: bool) -> str:
-    """The lines of a YAML block scalar, less their indentation. Lines that are indented further are never folded."""
+def block_value(body: str, *, folds: bool, stated: int | None) -> str:
+    """The lines of a YAML block scalar, less the indentation that they share or that its header states.
+
+    Lines that are indented further are never folded.
+    """
     indent = min(map(len, re.findall(r"(?m)^ *+(?=.)", body)), default=0)
+    indent = indent if stated is None else min(indent, stated)
     value = re.sub(rf"(?m)^ {{0,{indent}}}", lambda found: FILLER * len(found[0]), body)
     if not folds:
         return value

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import lru_cache, partial
-from itertools import accumulate
 from typing import NamedTuple
 
 from delegit.formats.cutting import add_comment, trim
@@ -31,13 +30,10 @@ def read(text: str, base: str | None = None) -> Parsed:
     separator = _separator(text, base)
     content, shape, errors = _unquote(text, separator)
     table = Table((), partial(_cells, text, separator))
-    lines = shape.split("\n")
-    starts = accumulate([len(line) + 1 for line in lines], initial=0)
     record, empty = Role.RECORD, separator + ' \t"'
     rows = [
-        Unit("row", record, start, start + len(line), None, (), table)
-        for start, line in zip(starts, lines, strict=False)
-        if line.strip(empty)
+        Unit("row", record, line.start(), line.end(), None, (), table)
+        for line in re.finditer(rf"(?m)^[{empty}]*+.+", shape)
     ]
     sample = [_values(content, table, row) for row in rows[: _MAX_TITLE_ROWS + 50] if row.start < MAX_LINE]
     titles = _count_titles(sample)
@@ -137,7 +133,7 @@ def _unquote(text: str, separator: str) -> tuple[str, str, list[int]]:
 
 def _typed(cells: str, separator: str | None) -> str:
     """Some cells with their inner white space marked, and booleans in lower case. FILLER parts quoted cells."""
-    edges = rf"\0\n{separator}" if separator else r"\0"
+    edges = f"{FILLER}\n{separator}" if separator else FILLER
     for word in "TRUE", "True", "FALSE", "False":
         if word in cells:
             cells = re.sub(rf"{word}(?<![^{edges}]{word})(?![^{edges}])", word.lower(), cells)

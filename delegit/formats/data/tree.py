@@ -58,6 +58,7 @@ def string_content(value: str) -> str:
     bare = value.rstrip(FILLER)
     if bare.endswith("\n"):
         return LAST_BREAK + spaced(bare[:-1]).ljust(len(value))
+    bare = bare.lstrip(FILLER)
     is_typed = (len(bare) < 6 and bare.lower() in _TYPED_WORDS and bare not in ("NO", "ON")) or _NUMBER.fullmatch(bare)
     return (TEXT if is_typed else " ") + spaced(value)
 

@@ -52,7 +52,7 @@ class _Yaml(Walker):
         start, end = trim(self.text, *span(node))
         written = self.text[start:end]
         if node.type == "block_scalar":
-            self._block(start, end)
+            self._block(node, start, end)
         elif node.type == "double_quote_scalar":
             self.string(start, end, unescape(folded(written[1:-1], escapes=True)), is_key)
         elif node.type == "single_quote_scalar":
@@ -62,12 +62,15 @@ class _Yaml(Walker):
             self.meanings += as_spelt(shown, start)
         return end
 
-    def _block(self, start: int, end: int) -> None:
+    def _block(self, node: Node, start: int, end: int) -> None:
         header, _, body = self.text[start:end].partition("\n")
         indicator = header.split()[0]
         if "#" in header:
             self.comments.append(trim(self.text, start + header.index("#"), start + len(header)))
-        value = block_value(body, folds=indicator[0] == ">")
+        stated = None
+        if (steps := indicator.strip("|>+-")).isdecimal() and node.parent and (entry := node.parent.parent):
+            stated = span(entry)[0] - self.text.rfind("\n", 0, span(entry)[0]) - 1 + int(steps)
+        value = block_value(body, folds=indicator[0] == ">", stated=stated)
         last_break = "\n" if body and "-" not in indicator else ""
         shown = string_content(value + last_break)
         remark = header[len(indicator) :].replace("#", " ", 1)
