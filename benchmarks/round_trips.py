@@ -26,7 +26,10 @@ import pandas
 import tomli_w
 import yaml
 
-from delegit.gate import check
+from delegit.gate import Policy, check
+from delegit.gate.differences import differences
+from delegit.gate.match import align
+from delegit.gate.reading import touched_files
 
 INSTRUCTION = "Set the year to 2027"  # which asks for nothing that a save does
 TABLE = 'name,joined,fee,visits,paid\n"Abara, Ngozi",2024-03-05,12.50,14,true\nBexley,2024-11-23,.5,,false\n'
@@ -117,6 +120,11 @@ def holds(path, pattern):
         return any(re.search(pattern, package.read(name).decode(errors="replace")) for name in package.namelist())
 
 
+def differs(before, after):
+    """Whether the readers see a difference, whatever the gate makes of it."""
+    return any(differences(align([file.before], [file.after])) for file in touched_files(before, after, Policy()))
+
+
 def saves(sources, folder):
     with_libreoffice(sources, folder)
     for source in sources:
@@ -133,12 +141,14 @@ def main():
     with TemporaryDirectory() as first, TemporaryDirectory() as second:
         patterns = make(Path(first))
         for program, source, target in saves([*patterns, *map(Path, sys.argv[1:])], Path(second)):
-            report = check({source.name: source.read_bytes()}, {source.name: target.read_bytes()}, INSTRUCTION)
+            versions = {source.name: source.read_bytes()}, {source.name: target.read_bytes()}
+            report = check(*versions, INSTRUCTION)
             refused, pattern = any(finding.severity == "error" for finding in report.findings), patterns.get(source)
             assert not pattern or holds(source, pattern), source
             lost = bool(pattern) and not holds(target, pattern)
             state = "named" if pattern is None else "lost" if lost else "whole"
             tally[state, "refused" if refused else "passed"] += 1
+            tally[state, "differing" if differs(*versions) else "equal"] += 1
             if refused != lost:
                 print(f"{source.name} through {program}: {state}, and {'refused' if refused else 'passed'}")
                 for finding in report.findings[:5]:

@@ -18,6 +18,8 @@ Family = Literal["code", "data", "prose"]
 FILLER = "\0"
 """Pads a decoded escape to its written length in `Parsed.content`."""
 
+_TEXT_KINDS = ("file", "sheet", "section", "heading", "paragraph", "table", "header", "row")
+
 
 class Role(Enum):
     """What a unit is to the gate, whatever its format calls it."""
@@ -155,6 +157,10 @@ class Document:
     def line_of(self, offset: int) -> int:
         """The line, counted from 1, that holds an offset."""
         return bisect_right(self._line_starts, min(offset, max(len(self.text) - 1, 0)))
+
+    def is_feature(self, unit: Unit) -> bool:
+        """Whether a unit is something that an Office file holds besides its text, which no rewording removes."""
+        return self.extracted and unit.kind not in _TEXT_KINDS
 
     def source(self, unit: Unit) -> str:
         return self.text[unit.start : unit.end]

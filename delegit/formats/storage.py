@@ -19,10 +19,8 @@ _BOMS = {  # UTF-32 first, since its little-endian mark begins with UTF-16's
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
 _UNICODE = ("utf-8", "utf-16-le", "utf-16-be")
-_CODE_PAGES = (
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("iso8859-1", "iso8859-2", "koi8-r", "euc-jp", "gb18030", "big5"),
-)
+_EAST_ASIAN = ("cp932", "cp949", "euc_jp", "gb18030", "big5")
+_CODE_PAGES = (*(f"cp{page}" for page in (874, *range(1250, 1258))), "iso8859-1", "iso8859-2", "koi8-r", *_EAST_ASIAN)
 _NOT_PLAIN_TEXT = re.compile(rb"\A%PDF-|[\0-\x06\x0e-\x19\x7f]")
 _STRAY_NULS = 0.1  # of a text's characters. UTF-16 without a mark has five times as many
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
@@ -38,6 +36,8 @@ def decode(data: bytes, like: Storage | None = None) -> tuple[str, Storage] | No
     if encoding is None:
         return None
     text = as_stored(data, Storage(encoding, bool(marked)))
+    if encoding in _EAST_ASIAN:
+        text = "\n".join(_line(line, encoding) for line in data.split(b"\n"))
     if (nuls := text.count("\0")) > len(text) * _STRAY_NULS:
         return None
     text, newline = _with_line_feeds(text.replace("\0", NUL))
@@ -70,6 +70,12 @@ def _is_utf8(data: bytes) -> bool:
     text = data.decode(errors="ignore")
     broken = len(data) - len(text.encode())
     return not broken or len(text) - len(text.encode("ascii", "ignore")) > 3 * broken
+
+
+def _line(line: bytes, encoding: str) -> str:
+    """UTF-8 that was put into an East Asian file can decode without an error, as nonsense. It is shown as garbled."""
+    is_stray = re.fullmatch(rb"[\0-\x7f]*+(?>(?:(?>(?:[\xe3-\xef][\x80-\xbf]{2}){2,})[\0-\x7f]*+)+)", line)
+    return "\ufffd" + line.decode(errors="replace") if is_stray else line.decode(encoding, "replace")
 
 
 def as_stored(data: bytes, storage: Storage) -> str:

@@ -79,13 +79,12 @@ def _same_start(a: list[int], b: list[int]) -> int:
 def _longest_common(a: list[int], b: list[int]) -> list[tuple[int, int]]:
     """The places of a longest common subsequence.
 
-    Most edits only replace, or only add. Those do without rapidfuzz, whose import takes a sixth of a check's time.
+    After most edits, all that is left of `a` stands in `b` in its old order. Those do without rapidfuzz, whose import
+    would take a sixth of a check's time.
     """
-    if set(a).isdisjoint(b):
-        return []
     with suppress(ValueError):
-        at = -1
-        return [(p, at := b.index(item, at + 1)) for p, item in enumerate(a)]
+        at, kept = -1, set(b)
+        return [(p, at := b.index(item, at + 1)) for p, item in enumerate(a) if item in kept]
     from rapidfuzz.distance import LCSseq
 
     return [(run.a + n, run.b + n) for run in LCSseq.editops(a, b).as_matching_blocks() for n in range(run.size)]

@@ -75,6 +75,10 @@ def test_declared_entities_are_not_expanded():
     assert not doc.errors
 
 
+def test_a_yaml_scalar_may_be_only_a_unicode_space():
+    assert read("a.yaml", "a: \u2028".encode()).fallback is None
+
+
 def test_a_long_run_of_digits_is_one_syntax_error():
     assert list(read("a.json", b"1" * 200_000 + b"x").errors) == [0]
 

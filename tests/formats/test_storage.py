@@ -65,3 +65,8 @@ def test_the_first_accent_may_come_late():
 def test_lines_keep_their_own_ends():
     assert with_line_ends_of("a\r\nb\nc\r\n", "a\nnew\nb\nC\n") == "a\r\nnew\r\nb\nC\r\n"
     assert with_line_ends_of("a\rb\r\r\nc\n", "a\rb\nd\n", keeps_returns=True) == "a\rb\r\r\nd\n"
+
+
+def test_a_line_of_utf8_in_an_east_asian_file_is_garbled():
+    data = JAPANESE.encode("cp932") + "header=営業部\n".encode()
+    assert decode(data, Storage("cp932"))[0] == JAPANESE + "\ufffdheader=営業部\n"

@@ -49,7 +49,7 @@ class _Yaml(Walker):
         return super().visit(node, depth, is_key=is_key)
 
     def scalar(self, node: Node, is_key: bool) -> int:
-        start, end = trim(self.text, *span(node))
+        start, end = trim(self.text, *span(node)) if node.type == "block_scalar" else span(node)
         written = self.text[start:end]
         if node.type == "block_scalar":
             self._block(node, start, end)

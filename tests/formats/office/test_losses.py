@@ -49,7 +49,9 @@ def total(formula):
 
 
 def lost(path, before, after):
-    return {change.before.unit.kind for change in changes(path, before, after) if not change.after}
+    gone = [change.before for change in changes(path, before, after) if not change.after]
+    assert all(node.doc.is_feature(node.unit) and not node.doc.is_feature(node.parent.unit) for node in gone)
+    return {node.unit.kind for node in gone}
 
 
 @pytest.mark.parametrize(
