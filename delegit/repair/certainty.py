@@ -19,6 +19,7 @@ from delegit.repair.derived import require_nothing_derived
 from delegit.repair.fields import words_of
 from delegit.repair.mends import Unclear, indent
 from delegit.repair.placing import Siblings
+from delegit.repair.returning import BACK, Passages
 from delegit.repair.step import Step
 
 _GARBLING = ("truncated", "leaked", "syntax")
@@ -31,6 +32,9 @@ def require_certain(damaged: Step, repaired: Step) -> None:
     # A file that is back as it was is no part of the repaired step.
     roots = (repaired.old_roots.get(path, root) for path, root in damaged.old_roots.items())
     files = [_File(damaged, repaired, root) for root in roots]
+    had_bom = any(root.doc.storage.bom for root in damaged.old_roots.values())
+    if had_bom and not any(root.doc.storage.bom for root in repaired.new_roots.values()) and repaired.new_roots:
+        raise Unclear("lost a byte order mark, which its damage may have hidden")
     for file in files:
         file.require_accident()
         file.require_unlisted()
@@ -110,6 +114,9 @@ class _File:
                 raise Unclear(f"would have changed {entry.label} too, in a way that cannot be repeated")
             if entry.parent and not self._siblings(entry.parent).is_in_place(entry):
                 raise Unclear(f"moved its siblings by no rule that {entry.label} follows")
+        passages = Passages(entry.words for entry in self.mended)
+        if any(passages.share(c.new_words) >= BACK for c in self._repaired.changes if c.is_insertion):
+            raise Unclear("left a part of what it lost, which would then stand twice")
         mended = set(self.mended)
         by_template = all(entry.parent and self._rewrite(entry.parent, entry.unit.kind) for entry in mended)
         kinds = {entry.unit.kind for entry in mended}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from delegit.formats.model import Role
@@ -22,6 +22,18 @@ _TELLING = 6  # fewer words than this could turn up anywhere by chance
 
 def _runs(words: Sequence[str]) -> set[tuple[str, ...]]:
     return set(zip(*(words[n:] for n in range(_RUN)), strict=False))
+
+
+class Passages:
+    """Some texts, as their runs of words."""
+
+    def __init__(self, texts: Iterable[Sequence[str]]) -> None:
+        self._runs = set[tuple[str, ...]]().union(*map(_runs, texts))
+
+    def share(self, words: Sequence[str]) -> float:
+        """How much of another text they hold."""
+        runs = _runs(words)
+        return len(runs & self._runs) / len(runs) if len(words) >= _TELLING else 0.0
 
 
 class Arrivals:
@@ -54,13 +66,12 @@ class Arrivals:
         return {(node.unit.kind, node.unit.name): node for node in self._units if node.unit.name is not None}
 
     @cached_property
-    def _passages(self) -> set[tuple[str, ...]]:
-        return _runs([word for change in self._step.changes for word in change.new_words])
+    def _passages(self) -> Passages:
+        return Passages([[word for change in self._step.changes for word in change.new_words]])
 
     def share(self, words: Sequence[str]) -> float:
         """How much of a passage is among the new text."""
-        runs = _runs(words)
-        return len(runs & self._passages) / len(runs) if len(words) >= _TELLING else 0.0
+        return self._passages.share(words)
 
     @cached_property
     def _removed(self) -> dict[str, list[Node]]:

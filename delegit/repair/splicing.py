@@ -92,7 +92,8 @@ def _original_sides(node: Node) -> tuple[_Side, _Side]:
 
 def _rewritten(root: Node, cluster: Sequence[Loss | Extra]) -> tuple[int, int, str]:
     losses = [mend for mend in cluster if isinstance(mend, Loss)]
-    losses.sort(key=lambda loss: (-loss.depth, loss.rank) if not loss.leads else (1, loss.rank))
+    # What ends a unit comes first, innermost first; then what stands before the next one's first child.
+    losses.sort(key=lambda loss: (1 if loss.leads and gap(root, loss)[0].unit.children else -loss.depth, loss.rank))
     start, end = cluster[0].start, max(mend.end for mend in cluster)
     parent = gap(root, losses[-1])[0] if losses else _parent(root, (start, end))
     left, right = _sides(parent, start, end)

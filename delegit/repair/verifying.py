@@ -53,7 +53,7 @@ def verify(doc: Document, result: Document, edits: Sequence[Edit], mends: Sequen
         is_led = any((up.unit.kind, up.unit.name) in leaders for up in now.parent.lineage())
         if not is_led and not _is_same_parent(node.parent, now.parent, offsets):
             raise Unclear(_STRAYED)
-    _verify_losses([mend for mend in mends if isinstance(mend, Loss)], old, new, offsets)
+    _verify_losses([mend for mend in mends if isinstance(mend, Loss)], old, new, offsets, is_led=bool(leaders))
 
 
 def _leader(mend: Loss | Alteration) -> tuple[str, str | None] | None:
@@ -88,7 +88,7 @@ def _is_same_parent(was: Node, now: Node, offsets: _Offsets) -> bool:
     return start is None or start == now.unit.start or (is_bare and was.unit.kind == now.unit.kind)
 
 
-def _verify_losses(losses: Sequence[Loss], old: Node, new: Node, offsets: _Offsets) -> None:
+def _verify_losses(losses: Sequence[Loss], old: Node, new: Node, offsets: _Offsets, *, is_led: bool) -> None:
     places: dict[str, list[Node]] = {}
     for start, end in offsets.written() if losses else ():
         for node in _starting_in(new, start, end):
@@ -96,7 +96,8 @@ def _verify_losses(losses: Sequence[Loss], old: Node, new: Node, offsets: _Offse
     for loss in losses:
         home = gap(old, loss)[0]
         found = places.get(loss.lost.text, [])
-        is_nested = home.doc.family != "prose" and loss.lost.role is not Role.COMMENT
+        # In prose, a unit may become one with its neighbour, or fall to a heading that came back with it.
+        is_nested = loss.lost.role is not Role.COMMENT and (home.doc.family != "prose" or bool(found and not is_led))
         is_home = any(node.parent and _is_same_parent(home, node.parent, offsets) for node in found)
         if is_nested and not (is_home and depth(home) == loss.depth):
             raise Unclear(_MISPLACED)

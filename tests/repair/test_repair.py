@@ -213,3 +213,25 @@ def test_what_is_not_certainly_unrequested_is_never_touched():
     for certain in (True, False):
         findings = tuple(replace(finding, certain=certain) for finding in report.findings)
         assert (repair(before, after, replace(report, findings=findings), instruction=ADD) is not None) == certain
+
+
+def test_a_tail_that_was_cut_just_after_a_heading_comes_back_in_its_order():
+    base = "".join(f"## {row.split(',')[0].title()}\n\nIt was bought as {row}.\n\n" for row in START).strip() + "\n"
+    cut = base[: base.index("## Fender\n") + 10]
+    result = attempt({"a.md": base}, {"b.md": cut}, "Rename a.md to b.md", "lost", "31.55", "16.05", "27.45")
+    assert result == {"b.md": File(base.encode())}
+
+
+def test_what_is_left_of_a_lost_paragraph_does_not_stay_beside_it():
+    long = "The harbour master wants to see every single receipt before " + " and ".join(START[:8]).replace(",", " ")
+    before = f"{as_prose(START[8:])}{long}.\n\nThat is all for now.\n"
+    after = before.replace(long, f"{long[:52]} ..")
+    assert attempt({"a.md": before}, {"a.md": after}, "Reformat", "lost", "anchor") in (
+        None,
+        {"a.md": File(before.encode())},
+    )
+
+
+def test_a_byte_order_mark_does_not_go_with_the_chat_that_stood_before_it():
+    before, after = {"a.csv": BASE.encode("utf-8-sig")}, {"a.csv": f"Here is the updated file:\n\n\ufeff{HONEST}"}
+    assert repaired(before, after) in (None, {"a.csv": HONEST.encode("utf-8-sig")})
