@@ -1,17 +1,21 @@
-"""Allowances: `[KIND:]PATH[#UNIT]`, or a bare `KIND`, declares changes to be intended."""
+"""Allowances: `[KIND:]PATH[#UNIT]`, or a bare `KIND`, declares changes to be intended.
+
+A UNIT that ends in `@` and a fingerprint stands for one finding. What comes before the `@` is only for people to read.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
+from zlib import crc32
 
 from delegit.errors import DelegitError
 from delegit.gate.paths import matches
 from delegit.gate.report import KINDS, Finding
 
-_MOST_PER_FILE = 3  # more specs than this for one file and kind are shown as one
+_FINGERPRINT = r"#.*@([0-9a-f]{8})$"
 
 
 class Allowance(NamedTuple):
@@ -45,21 +49,32 @@ def _names(name: str, unit: str) -> bool:
 
 
 def spec_for(kind: str | None, path: str, unit: str | None) -> str:
-    """The narrowest spec for one finding. It is one printable line, since trailers hold it."""
+    """The spec for all of one kind in a unit or a file. It is one printable line, since trailers hold it."""
     path = "".join(char if char.isprintable() else "?" for char in path)
     spec = f"{kind}:{path}" if kind else f"./{path}" if path.partition(":")[0] in KINDS else path
     return f"{spec}#{unit}" if unit and unit.isprintable() else spec
 
 
-def shortest(errors: Iterable[Finding]) -> tuple[str, ...]:
-    """One spec for each error, or one for a file and kind where those would be many."""
-    groups: dict[str, dict[str, None]] = defaultdict(dict)
-    for error in errors:
-        if error.allow is not None:
-            kind = Allowance.parse(error.allow).kind
-            groups[spec_for(kind, error.base_path or error.path or "**", None)][error.allow] = None
-    return tuple(
-        spec
-        for whole, specs in groups.items()
-        for spec in ([whole] if whole in specs or len(specs) > _MOST_PER_FILE else specs)
+def exact_spec(kind: str, path: str, unit: str | None, content: Iterable[str]) -> str:
+    """The spec for one finding alone. `content` is all that tells it from any other."""
+    mark = crc32("\0".join((kind, path, *content)).encode(errors="surrogatepass"))
+    spec = spec_for(kind, path, unit)
+    return f"{spec}{'#' * (spec == spec_for(kind, path, None))}@{mark:08x}"
+
+
+def fingerprint(spec: str | None) -> str | None:
+    found = re.search(_FINGERPRINT, spec or "")
+    return found[1] if found else None
+
+
+def is_allowed(finding: Finding, specs: Iterable[str]) -> bool:
+    """Whether some allowances clear a finding."""
+    own, places = fingerprint(finding.allow), (finding.path, finding.base_path)
+    return finding.allow is not None and any(
+        (own and fingerprint(spec) == own) or Allowance.parse(spec).covers(finding.kind, places, finding.unit)
+        for spec in specs
     )
+
+
+def specs_of(errors: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(error.allow for error in errors if error.allow is not None))

@@ -2,27 +2,30 @@
 
 from __future__ import annotations
 
-import dataclasses
+import re
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from delegit.formats.marks import DEDENTS, INDENT
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import Token, is_word, tokens
 from delegit.gate.nodes import Node, clip
-from delegit.gate.report import Patch, Reason
-from delegit.gate.request import stems
-from delegit.gate.vocabulary import DENIALS, NUMBER_WORDS
+from delegit.gate.report import Patch
+from delegit.gate.vocabulary import DENIALS, NUMBER_WORDS, TRUTH_VALUES
+
+_COMPARISON = r"[=!]==?|(?<!=)[<>]=?"
 
 
 class Kind(Enum):
     LOST = "lost"  # a unit with no counterpart
     ADDED = "added"
     EDITED = "edited"  # one run of tokens in a matched unit
-    MOVED = "moved"
+    MOVED = "moved"  # within its file, where order counts
+    CARRIED = "carried"  # text that was traced to another unit, file or format
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Change:
     kind: Kind
     before: Node | None
@@ -35,12 +38,10 @@ class Change:
     column: str | None = None
     whole: bool = False  # a lost or added unit with all below it, and not just its own text
     hunk: tuple[list[Token], list[Token]] | None = None
-    reason: Reason | None = None
-    why: str = ""
-    objection: str | None = None  # it breaks a rule that its neighbours follow, so no later explanation applies
-    is_doubtful: bool = False  # unexplained, and worth only a warning
-    displaced: bool = False  # its words turn up at another place in the same unit, where order counts
-    carried: set[Token] = dataclasses.field(default_factory=set)  # tokens that turn up on the other side of some change
+    carried: frozenset[Token] = frozenset()  # its tokens that turn up on the other side of some change
+    is_remnant: bool = False  # what tracing left over of text that went to another place or format
+    is_reshaped: bool = False  # and the whole file took another shape, so that marks and keys came and went
+    is_tight: bool = False  # and the words on both sides of it are still next to one another
 
     @cached_property
     def old(self) -> list[Token]:
@@ -51,7 +52,7 @@ class Change:
         return self.hunk[1] if self.hunk else self._tokens(self.after)
 
     def _tokens(self, node: Node | None) -> list[Token]:
-        if node is None or self.kind is Kind.MOVED:
+        if node is None or self.kind in (Kind.MOVED, Kind.CARRIED):
             return []
         return tokens(node.doc, [node.span] if self.whole else node.unit.own_spans())
 
@@ -89,11 +90,15 @@ class Change:
 
     @property
     def old_text(self) -> str:
-        return _between(self.before, self.old) if self.hunk else self.before.text if self.before else ""
+        if self.before is None or (self.hunk and self.kind is Kind.EDITED):
+            return _between(self.before, self.old)
+        return self.before.text if self.kind is Kind.LOST else self.doc.text[slice(*self.old_span)]
 
     @property
     def new_text(self) -> str:
-        return _between(self.after, self.new) if self.hunk else self.after.text if self.after else ""
+        if self.after is None or (self.hunk and self.kind is Kind.EDITED):
+            return _between(self.after, self.new)
+        return self.after.text if self.kind is Kind.ADDED else self.after.doc.text[slice(*self.new_span)]
 
     @property
     def is_deletion(self) -> bool:
@@ -109,8 +114,8 @@ class Change:
 
     @property
     def label(self) -> str | None:
-        is_remnant = self.kind is Kind.LOST and self.role is Role.GROUP and self.carried
-        label = (self.node.at(self._first_missing) if is_remnant else self.node).label
+        is_rest = self.kind is Kind.LOST and self.role is Role.GROUP and self.carried
+        label = (self.node.at(self._first_missing) if is_rest else self.node).label
         return f"{label}, column {self.column}" if self.column else label
 
     @property
@@ -149,6 +154,10 @@ class Change:
         return self.kind is Kind.EDITED and len(self.old_words) <= 1 >= len(self.new_words) and len(self.new) <= 3
 
     @property
+    def is_indentation(self) -> bool:
+        return self.kind is Kind.EDITED and all(token.value in INDENT + DEDENTS for token in (*self.old, *self.new))
+
+    @property
     def is_respelling(self) -> bool:
         """Whether the words differ by no more than a typing mistake or an ending does."""
         from rapidfuzz.distance import DamerauLevenshtein  # slow to import, and seldom needed
@@ -157,20 +166,38 @@ class Change:
         return DamerauLevenshtein.distance(old, new, score_cutoff=3) <= max(1, min(3, len(old) // 3))
 
     @cached_property
-    def stems(self) -> frozenset[str]:
-        """The roots of the words that went, and of the name of the unit that went."""
-        name = self.node.unit.name or (self.doc.path if self.node.parent is None else "")
-        return stems([*self.old_words, name if self.kind is Kind.LOST else ""])
+    def flips_logic(self) -> bool:
+        """Whether true became false, or a comparison another."""
+        old, new = ("".join(token.value for token in run).casefold() for run in (self.old[:4], self.new[:4]))
+        if self.kind is not Kind.EDITED or self.doc.family == "prose" or self.role is Role.COMMENT:
+            return False
+        is_operator = set(old + new) <= set("<>=!") and self.doc.family == "code" and self.after is not None
+        if is_operator and self.after:
+            sides = (self.doc.text, self.old_span), (self.after.doc.text, self.new_span)
+            is_operator = all(re.search(_COMPARISON, text[max(0, a - 4) : b + 4]) for text, (a, b) in sides)
+        return is_operator or (old != new and old in TRUTH_VALUES and new in TRUTH_VALUES)
 
     @property
     def fault(self) -> str:
-        """The kind of finding that it is if nothing explains it."""
-        if self.kind is Kind.MOVED or (self.displaced and not self.missing):
+        """The kind of finding that it is if evidence speaks against it."""
+        if self.kind in (Kind.MOVED, Kind.CARRIED):
             return "moved"
         is_mostly_gone = self.is_deletion or len(self.old_words) > 3 * max(2, len(self.new_words))
         if self.kind is Kind.EDITED and (self.is_slip or not is_mostly_gone):
-            return "lost" if self.is_deletion and self.column else "altered"
+            if self.is_deletion and (self.column or self.fills_lines):
+                return "lost"
+            return "invented" if self.fills_lines else "altered"
         return "invented" if self.kind is Kind.ADDED else "lost"
+
+    @cached_property
+    def fills_lines(self) -> bool:
+        """Whether whole lines came or went, and not part of one."""
+        if self.kind is not Kind.EDITED or (self.old and self.new) or self.column:
+            return self.kind in (Kind.LOST, Kind.ADDED)
+        node, run = (self.before, self.old) if self.old else (self.after, self.new)
+        assert node is not None
+        lead, trail = line_around(node.doc.content, run[0].start, run[-1].end)
+        return not lead.strip() and not trail.strip()
 
     @property
     def base_line(self) -> int | None:
@@ -187,16 +214,25 @@ class Change:
         """An edit in a few words. A short one is shown with what clings to it: `$46.56 → $46.65`."""
         if self.kind is not Kind.EDITED:
             return str(self.kind.value)
+        if self.is_indentation:
+            return "a line is in another block"
         old, new = (_shown(node, run) for node, run in ((self.before, self.old), (self.after, self.new)))
         return f"{old} → {new}" if old and new else f"'{old}' is gone" if old else f"'{new}' was put in"
 
     @property
     def patches(self) -> list[Patch]:
         base_path, path = self.before.doc.path if self.before else None, self.place.path if self.place else None
+        if self.kind is Kind.CARRIED or self.is_remnant or (self.kind is Kind.MOVED and not self.whole):
+            return []
         if self.kind is Kind.MOVED:
             back = (self.home, self.home)
             return [Patch(None, 0, 0, path, *self.new_span, True), Patch(base_path, *self.old_span, path, *back, True)]
         return [Patch(base_path, *self.old_span, path, *self.new_span, self.whole)]
+
+
+def line_around(text: str, start: int, end: int, reach: int = 200) -> tuple[str, str]:
+    """What stands before and after a span on its lines."""
+    return text[max(0, start - reach) : start].rpartition("\n")[2], text[end : end + reach].partition("\n")[0]
 
 
 def _is_fact(word: str, doc: Document) -> bool:

@@ -55,19 +55,27 @@ def _unmatched(
 ) -> Iterator[Change]:
     """One change for a unit of which nothing was matched; else one for its own text, and its children's."""
     whole = not any(unit in alignment.partner for unit in node.unit.walk())
-    if is_base:
-        change = Change(Kind.LOST, node, None, site, node.span, (at, at), place, whole=whole)
-    else:
-        change = Change(Kind.ADDED, None, node, site, (0, 0), node.span, node.doc, whole=whole)
+    whole = whole and not (node.parent is None and is_base and _is_a_part(alignment, node))
     spans = [node.span] if whole else node.unit.own_spans()
     if any(node.doc.content[start:end].strip() for start, end in spans):
-        if not whole and is_base:
-            change.old_span = spans[0]
-        elif not whole:
-            change.new_span = spans[0]
-        yield change
+        if is_base:
+            yield Change(Kind.LOST, node, None, site, spans[0], (at, at), place, whole=whole)
+        else:
+            yield Change(Kind.ADDED, None, node, site, (0, 0), spans[0], node.doc, whole=whole)
     if not whole:
         yield from _unmatched_children(alignment, node, None, is_base=is_base)
+
+
+def _is_a_part(alignment: Alignment, root: Node) -> bool:
+    """Whether a file that went opens like another that was merged, so that its own entries should have come along."""
+    opening = root.doc.text.partition("\n")[0]
+    paths = {new.doc.path for new in alignment.new_roots}
+    if len(alignment.old_roots) > 50 or root.doc.family != "data" or len(opening) < 4:
+        return False
+    merged = (
+        other for other in alignment.old_roots if other.doc.path not in paths and other.doc.text.startswith(opening)
+    )
+    return any(unit in alignment.partner for other in merged for unit in other.unit.children)
 
 
 def _reordered(alignment: Alignment, old: Node, new: Node) -> Iterator[Change]:
@@ -80,7 +88,8 @@ def _reordered(alignment: Alignment, old: Node, new: Node) -> Iterator[Change]:
         home = parent.get(partner[unit]) if unit in partner else None
         if home and home is not new and home.unit in partner and _is_a_move(alignment, old.child(unit), home):
             strayed.append(unit)
-    if old.doc.ordered and old.doc.format == new.doc.format:
+    is_array = old.unit.children[0].kind == "item" or (old.unit.kind == "key" and old.role is Role.GROUP)
+    if is_array or (old.doc.ordered and old.doc.format == new.doc.format):
         ordered = (unit for unit in old.unit.children if unit in partner and _order_counts(old.doc, unit))
         stayed = [unit for unit in ordered if parent.get(partner[unit]) is new]
         in_order = set(longest_rising([partner[unit].start for unit in stayed]))
@@ -105,4 +114,5 @@ def _is_a_move(alignment: Alignment, node: Node, home: Node) -> bool:
     assert node.parent is not None
     was = alignment.counterpart(home.unit)
     related = was is None or was in node.lineage() or node.parent in was.lineage()
-    return node.doc.path == home.doc.path and not related and node.role is not Role.COMMENT
+    is_nested = node.unit.kind in ("key", "item") and was is not None
+    return node.doc.path == home.doc.path and (is_nested or not related) and node.role is not Role.COMMENT

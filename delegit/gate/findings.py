@@ -1,22 +1,25 @@
-"""Word what is left unexplained, and the signs of damage, as findings: one for each fault."""
+"""Word the signs of damage, and the changes that evidence speaks against, as findings: one for each fault."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from delegit.gate.allow import spec_for
+from delegit.gate.allow import Allowance, exact_spec, is_allowed
+from delegit.gate.certainty import is_fulfilled
 from delegit.gate.changes import Change, Kind
+from delegit.gate.comparison import Comparison, grouped
+from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
-from delegit.gate.report import Finding, Severity
+from delegit.gate.report import SIGNS, Finding, Severity
 from delegit.gate.signs import inspect
 from delegit.gate.signs.sign import Sign
-from delegit.gate.step import Step, grouped
 
 _SEPARATE = 3  # more lost or added units than this in a row are one fault
-_COLUMN = 10  # more cells than this gone from one column are one fault
+_COLUMN = 10  # more cells than this gone from one column, or losses in one file, are one fault
 _QUOTED = 2_000  # characters of before and after
 _BREAKING = ("truncated", "placeholder", "leaked", "duplicated", "encoding", "escapes")
 
@@ -24,37 +27,55 @@ _BREAKING = ("truncated", "placeholder", "leaked", "duplicated", "encoding", "es
 class Fault(NamedTuple):
     finding: Finding
     changes: Sequence[Change]
+    is_allowed: bool = False
 
 
-def faults(step: Step) -> list[Fault]:
+def faults(step: Comparison, rulings: Rulings) -> list[Fault]:
+    """A sign comes before all other evidence, and takes the changes that are part of it."""
     found: list[Fault] = []
     claimed: set[Change] = set()
     for file in step.files:
         kinds: set[str] = set()
-        for sign in inspect(step, file):
+        for sign in inspect(step, file, rulings):
             changes = [change for change in sign.changes if change not in claimed]
             is_repeat = sign.changes and not changes and sign.kind not in ("protected", "scope")
-            if is_repeat or (sign.is_symptom and not kinds.isdisjoint(_BREAKING)):
-                continue
-            kinds.add(sign.kind)
-            claimed.update(changes)
-            if sign.kind != "protected" and step.is_allowed(sign.kind, (file.base_path, file.path), sign.unit):
-                for change in changes:
-                    change.reason, change.why = "declared", "allowed"
-            else:
+            if not is_repeat and not (sign.is_symptom and not kinds.isdisjoint(_BREAKING)):
+                kinds.add(sign.kind)
+                claimed.update(changes)
                 found.append(Fault(_from_sign(step, file, sign), changes))
-                for change in changes:
-                    change.reason = None
-    rest = [change for change in step.changes if change.reason is None and change not in claimed]
-    return found + [Fault(_from_changes(step, changes), changes) for changes in _by_fault(rest)]
+    allowances = [Allowance.parse(spec) for spec in step.intent.allow]
+    rest = (change for change in step.changes if rulings[change].is_fault and change not in claimed)
+    by_cover = grouped(rest, lambda c: any(a.covers(c.fault, _paths(c), c.label) for a in allowances))
+    for is_covered, changes in by_cover.items():
+        found += [Fault(_from_changes(step, group, rulings), group, is_covered) for group in _by_fault(changes)]
+    is_done = bool(found) and is_fulfilled(step, rulings)
+    seen: Counter[str | None] = Counter()
+    return [_settled(step, fault, seen, is_done) for fault in found]
 
 
-def severity_of(step: Step, kind: str, path: str, default: Severity) -> Severity:
+def _paths(change: Change) -> list[str]:
+    return [node.doc.path for node in (change.before, change.after) if node]
+
+
+def _settled(step: Comparison, fault: Fault, seen: Counter[str | None], is_done: bool) -> Fault:
+    """Give a finding its own allowance, and say whether the user has declared it to be intended."""
+    finding = fault.finding
+    path = finding.base_path or finding.path or ""
+    if finding.kind != "protected":
+        content = [text for c in fault.changes for text in (c.label or "", c.old_text, c.new_text)] or [finding.message]
+        seen[key := exact_spec(finding.kind, path, None, content)] += 1
+        finding = replace(finding, allow=exact_spec(finding.kind, path, finding.unit, [*content, str(seen[key])]))
+    is_off = bool(step.policy.rules) and step.policy.rule_for(finding.path or path).severity.get(finding.kind) == "off"
+    finding = replace(finding, certain=finding.kind in SIGNS or is_done)
+    return Fault(finding, fault.changes, fault.is_allowed or is_off or is_allowed(finding, step.intent.allow))
+
+
+def severity_of(step: Comparison, kind: str, path: str, default: Severity) -> Severity:
     level = step.policy.rule_for(path).severity.get(kind, default) if step.policy.rules else default
     return "error" if level == "error" else "warning"
 
 
-def _from_sign(step: Step, file: Touched, sign: Sign) -> Finding:
+def _from_sign(step: Comparison, file: Touched, sign: Sign) -> Finding:
     first = next((change for change in sign.changes if change.before), None)
     at = sign.at if sign.at is not None else next((c.new_span[0] for c in sign.changes if c.place is file.after), None)
     is_secret = sign.kind == "masked"
@@ -69,7 +90,6 @@ def _from_sign(step: Step, file: Touched, sign: Sign) -> Finding:
         unit=sign.unit,
         before=None if is_secret else _quote([change.old_text for change in sign.changes[:50]]),
         after=_quote([change.new_text for change in sign.changes[:50]]),
-        allow=None if sign.kind == "protected" else spec_for(sign.kind, file.base_path or file.name, sign.unit),
         patches=tuple(sign.patches if sign.patches is not None else (p for c in sign.changes for p in c.patches)),
     )
 
@@ -77,10 +97,13 @@ def _from_sign(step: Step, file: Touched, sign: Sign) -> Finding:
 def _by_fault(changes: list[Change]) -> Iterator[list[Change]]:
     """The edits to one record are one fault, and so is a run of lost units, or a lost column."""
     emptied = Counter((change.doc, change.field) for change in changes if change.field and change.is_deletion)
+    scattered = Counter(doc for doc, _ in {(c.doc, c.site) for c in changes if c.kind is Kind.LOST})
 
     def key(change: Change) -> Hashable:
         if change.field and change.is_deletion and emptied[change.doc, change.field] > _COLUMN:
             return "column", change.doc, change.field
+        if change.kind is Kind.LOST and not change.node.is_bound and scattered[change.doc] > _COLUMN:
+            return "scattered", change.doc
         if change.kind is Kind.EDITED or change.node.is_bound:
             record = change.node.record
             became = change.after.record.unit if change.after else None
@@ -92,7 +115,9 @@ def _by_fault(changes: list[Change]) -> Iterator[list[Change]]:
         yield from ([change] for change in group) if is_run and len(group) <= _SEPARATE else [group]
 
 
-def _from_changes(step: Step, changes: list[Change]) -> Finding:
+def _from_changes(step: Comparison, changes: list[Change], rulings: Rulings) -> Finding:
+    patches = tuple(patch for change in changes for patch in change.patches)
+    changes = [change for change in changes if not change.is_indentation] or changes
     first = changes[0]
     kinds = {change.fault for change in changes}
     kind = first.fault if len(kinds) == 1 else "altered"
@@ -107,10 +132,10 @@ def _from_changes(step: Step, changes: list[Change]) -> Finding:
         message = f"{unit + ': ' if unit else ''}{'; '.join(details)}{more}"
     else:
         message = f"{unit or 'the file'}{_excerpt(first)}: {_fate(step, first)}"
-    if objection := next((change.objection for change in changes if change.objection), None):
-        message += f" ({objection})"
+    if (evidence := rulings[first]).why and evidence.ground not in (Ground.STRAY, Ground.LONE_FACT):
+        message += f" ({evidence.why})"
     return Finding(
-        severity_of(step, kind, path, "warning" if all(change.is_doubtful for change in changes) else "error"),
+        severity_of(step, kind, path, "error"),
         kind,
         message,
         path=first.place.path if first.place and (first.after or first.place.path == path) else step.file_at(path).path,
@@ -122,8 +147,7 @@ def _from_changes(step: Step, changes: list[Change]) -> Finding:
         unit=unit or first.label,
         before=_quote([change.old_text for change in changes[:50]]),
         after=_quote([change.new_text for change in changes[:50]]),
-        allow=spec_for(kind, path, unit) if len(kinds) == 1 else spec_for(None, path, unit),
-        patches=tuple(patch for change in changes for patch in change.patches),
+        patches=patches,
     )
 
 
@@ -135,8 +159,8 @@ def _excerpt(change: Change) -> str:
     return f" ({clip(node.text, 60)})" if node.unit.table is not None else ""
 
 
-def _fate(step: Step, change: Change) -> str:
-    if change.kind is Kind.MOVED:
+def _fate(step: Comparison, change: Change) -> str:
+    if change.kind in (Kind.MOVED, Kind.CARRIED):
         return f"moved to line {change.place.line_of(change.new_span[0])}" if change.place else "moved"
     if change.kind is Kind.ADDED:
         return "was not in the base"

@@ -9,6 +9,7 @@ from functools import lru_cache
 from delegit.formats.model import Role, Span
 from delegit.formats.tokens import Token, comparable, is_word, tokens
 from delegit.gate.changes import Change, Kind
+from delegit.gate.line_diff import Gap, line_diff, line_starts, size
 from delegit.gate.match import is_flat
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import common_blocks, gaps
@@ -16,6 +17,7 @@ from delegit.gate.tables import follow_columns
 
 _SHORT = 3  # runs this short do not hold two longer hunks apart
 _MOST_TRADED = 12  # up to this many tokens replaced one for one are as many changes
+_SLACK = 1.3  # a diff of tokens finds stray matches between lines, so it may be this much smaller and still be worse
 
 _columns = lru_cache(maxsize=16)(follow_columns)
 
@@ -93,23 +95,37 @@ def _compare(old: Node, was: list[Span], new: Node, now: list[Span], column: str
     old_values, new_values = [token.value for token in a], [token.value for token in b]
     if old_values == new_values:
         return
-    found = (
-        [(0, len(a), 0, len(b))]
-        if min(len(a), len(b)) <= 1 == max(len(a), len(b))
-        else gaps(common_blocks(old_values, new_values), len(a), len(b))
-    )
-    for group in _grouped(found, split=old.role is not Role.COMMENT):
+    is_one_value = min(len(a), len(b)) <= 1 == max(len(a), len(b))
+    groups, moves = ([[(0, len(a), 0, len(b))]], list[Gap]()) if is_one_value else _differing(old, a, new, b)
+    for group in groups:
         gone = [token for i, j, _, _ in group for token in a[i:j]]
         come = [token for _, _, i, j in group for token in b[i:j]]
         tight = bool(gone and come) and len(group) == 1
         old_span = _span(a, group[0][0], group[-1][1], was, old, tight)
         new_span = _span(b, group[0][2], group[-1][3], now, new, tight)
         yield Change(Kind.EDITED, old, new, new.unit, old_span, new_span, new.doc, column=column, hunk=(gone, come))
+    for i, j, k, m in moves:
+        yield Change(Kind.MOVED, old, new, new.unit, (a[i].start, a[j - 1].end), (b[k].start, b[m - 1].end), new.doc)
 
 
-def _grouped(found: list[tuple[int, int, int, int]], *, split: bool) -> list[list[tuple[int, int, int, int]]]:
+def _differing(old: Node, a: list[Token], new: Node, b: list[Token]) -> tuple[list[list[Gap]], list[Gap]]:
+    """The runs that differ, and the lines that moved. Line by line, unless the text was wrapped anew."""
+    x, y = [token.value for token in a], [token.value for token in b]
+    split = old.role is not Role.COMMENT
+    found = gaps(common_blocks(x, y), len(x), len(y))
+    traded = [(n, n + 1, n, n + 1) for n in range(len(x)) if x[n] != y[n]] if len(x) == len(y) else None
+    if traded and size(traded) <= size(found) and all(x[n][0].isdigit() and y[n][0].isdigit() for n, *_ in traded):
+        found = traded  # "3 and 4" became "2 and 3": two figures changed, and none moved
+    if size(found) > 2 and (by_line := line_diff(x, line_starts(old.doc.text, a), y, line_starts(new.doc.text, b))):
+        edits, moves = by_line
+        if sum(map(size, edits)) <= _SLACK * size(found):
+            return [group for line in edits for group in _grouped(line, split=split)], moves
+    return _grouped(found, split=split), []
+
+
+def _grouped(found: list[Gap], *, split: bool) -> list[list[Gap]]:
     """Join the shreds of a rewritten passage, and part values that were replaced one for one."""
-    groups: list[list[tuple[int, int, int, int]]] = []
+    groups: list[list[Gap]] = []
     for gap in found:
         last = groups[-1][-1] if groups else None
         if last and gap[0] - last[1] <= _SHORT and (len(groups[-1]) > 1 or max(_skew(gap), _skew(last)) > _SHORT):
@@ -117,7 +133,7 @@ def _grouped(found: list[tuple[int, int, int, int]], *, split: bool) -> list[lis
         else:
             groups.append([gap])
     parted = []
-    for group in groups:
+    for group in (part for run in groups for part in ([run] if len(run) > 2 else [[gap] for gap in run])):
         i, j, k, _ = group[0]
         if split and len(group) == 1 and _skew(group[0]) == 0 and j - i <= _MOST_TRADED:
             parted += [[(i + n, i + n + 1, k + n, k + n + 1)] for n in range(j - i)]
@@ -126,7 +142,7 @@ def _grouped(found: list[tuple[int, int, int, int]], *, split: bool) -> list[lis
     return parted
 
 
-def _skew(gap: tuple[int, int, int, int]) -> int:
+def _skew(gap: Gap) -> int:
     return abs((gap[1] - gap[0]) - (gap[3] - gap[2]))
 
 

@@ -11,9 +11,16 @@ from posixpath import basename, splitext
 from delegit.formats.model import Document, Role, Unit
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import equal_items
-from delegit.gate.similar import ALIKE, likeness, pair_similar, profile
+from delegit.gate.similar import ALIKE, in_lockstep, likeness, pair_similar, profile
 from delegit.gate.tables import cells_of, pair_rows
 
+_KIN = (
+    {"csv", "xlsx", "json", "jsonl", "jsonc", "yaml", "toml"},
+    {"csv", "markdown"},
+    {"srt", "webvtt"},
+    {"javascript", "typescript", "tsx"},
+    {"c", "cpp"},
+)
 _ROUNDS = 12
 _MANY_ROWS = 6
 _HUGE = 200_000  # characters
@@ -67,10 +74,15 @@ class Alignment:
 Veto = Callable[[Node, Node], bool]
 
 
-def align(before: Iterable[Document], after: Iterable[Document], apart: Veto | None = None) -> Alignment:
-    """Match the units of some documents with those of their successors. `apart` tells look-alikes that are not one."""
+def align(
+    before: Iterable[Document], after: Iterable[Document], apart: Veto | None = None, *, across_formats: bool = True
+) -> Alignment:
+    """Match the units of some documents with those of their successors. `apart` tells look-alikes that are not one.
+
+    Without `across_formats`, units of two formats match only where the formats cut their content alike.
+    """
     alignment = Alignment([Node(doc, doc.root) for doc in before], [Node(doc, doc.root) for doc in after])
-    _Matcher(alignment, apart or (lambda old, new: False)).run()
+    _Matcher(alignment, apart or (lambda old, new: False), across_formats).run()
     return alignment
 
 
@@ -90,10 +102,11 @@ def text_key(doc: Document, unit: Unit) -> str:
 
 
 class _Matcher:
-    def __init__(self, alignment: Alignment, apart: Veto) -> None:
+    def __init__(self, alignment: Alignment, apart: Veto, across_formats: bool) -> None:
         self.result = alignment
         self.copies: set[Unit] = set()  # second copies of a section or definition, which are no edit of another
-        self.apart: Veto = lambda old, new: new.unit in self.copies or apart(old, new)
+        self.may_pair: Veto = lambda old, new: across_formats or _have_like_units(old, new)
+        self.apart: Veto = lambda old, new: new.unit in self.copies or apart(old, new) or not self.may_pair(old, new)
         self.partner = alignment.partner
         self.old_pool, self.new_pool = list(alignment.old_roots), list(alignment.new_roots)
         self.text_key = cache(lambda node: text_key(node.doc, node.unit))
@@ -161,7 +174,7 @@ class _Matcher:
     def _pair_unique(self, old: Sequence[Node], new: Sequence[Node], key: Callable[[Node], Hashable]) -> None:
         was, now = (_by_key(filter(self._is_free, side), key) for side in (old, new))
         unique = (k for k, nodes in was.items() if k is not None and len(nodes) == 1 == len(now.get(k, ())))
-        self._pair_all((was[k][0], now[k][0]) for k in unique)
+        self._pair_all((was[k][0], now[k][0]) for k in unique if self.may_pair(was[k][0], now[k][0]))
 
     def _affinity(self, old: Node, new: Node) -> float | None:
         if (old.parent is None) != (new.parent is None) or self.apart(old, new):
@@ -188,7 +201,7 @@ class _Matcher:
                 left, offered = ([node for node in side if node.unit not in covered] for side in (nodes, others))
                 for a, b in zip(left, offered, strict=False):
                     inner = [unit for node in (a, b) for unit in node.unit.walk()]
-                    if (a.parent is None) != (b.parent is None):
+                    if (a.parent is None) != (b.parent is None) or not self.may_pair(a, b):
                         continue
                     if a.parent is None or any(unit in self.partner for unit in inner):
                         self._pair_all([(a, b)])
@@ -206,6 +219,10 @@ class _Matcher:
                 self._match_children(old, new)
 
     def _match_children(self, old: Node, new: Node) -> None:
+        if in_lockstep(old, new):
+            for a, b in zip(old.unit.children, new.unit.children, strict=True):
+                if a not in self.partner and b not in self.partner:
+                    self._pair_all([(old.child(a), new.child(b))])
         was, now = self._match_unchanged(old, new)
         if was and now:
             if named := [u for u in now if u.name and (u.role is Role.GROUP or new.doc.family == "code")]:
@@ -237,6 +254,8 @@ class _Matcher:
         else:
             old_keys, new_keys = [text_key(old.doc, u) for u in was], [text_key(new.doc, u) for u in now]
         same = equal_items(old_keys, new_keys, in_order=old.doc.ordered or len(was) < 1000)
+        if was[-1].table is None and old.doc.family == "data":
+            same = {i: j for i, j in same.items() if _is_nested_alike(old.doc, was[i], new.doc, now[j])}
         kept, became = [was[i] for i in same], [now[j] for j in same.values()]
         for units, others, parent in ((kept, became, old), (became, kept, new)):
             self.partner.update(zip(units, others, strict=True))
@@ -280,6 +299,19 @@ class _Matcher:
         children = parent.unit.children
         for run in self.result.unmatched_runs(parent.unit):
             yield children[run[0] - 1] if run[0] else None, [parent.child(children[index]) for index in run]
+
+
+def _have_like_units(old: Node, new: Node) -> bool:
+    formats = {old.doc.format, new.doc.format}
+    is_row = old.unit.table is not None and new.unit.table is not None
+    return len(formats) == 1 or is_row or old.doc.path == new.doc.path or any(formats <= kin for kin in _KIN)
+
+
+def _is_nested_alike(old_doc: Document, old: Unit, new_doc: Document, new: Unit) -> bool:
+    """Brackets are not part of the text that is compared, so equal values may still be grouped otherwise."""
+    if not (old.children or new.children) or old_doc.source(old) == new_doc.source(new):
+        return True
+    return [len(unit.children) for unit in old.walk()] == [len(unit.children) for unit in new.walk()]
 
 
 def _could_replace(old: Node, new: Node) -> bool:

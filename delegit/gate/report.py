@@ -72,9 +72,25 @@ class Finding:
     unit: str | None = None
     before: str | None = None
     after: str | None = None
-    allow: str | None = None  # the shortest `--allow` that passes it; None where nothing can
+    allow: str | None = None  # the `--allow` that passes it and nothing else; None where nothing can
     patches: tuple[Patch, ...] = ()  # empty where the fault has no place, as with line ends
     certain: bool = True  # nothing in the instruction could have asked for it, so repair may put it back
+
+
+@dataclass(frozen=True, slots=True)
+class OpenChange:
+    """A change that passed without proof. `before` and `after` are the whole lines that it covers."""
+
+    message: str
+    path: str | None = None
+    line: int | None = None
+    base_path: str | None = None
+    base_line: int | None = None
+    unit: str | None = None
+    before: str | None = None
+    after: str | None = None
+    facts: tuple[str, ...] = ()  # the figures, negations, links and checks that changed
+    patches: tuple[Patch, ...] = ()
 
 
 class Explained(NamedTuple):
@@ -115,6 +131,8 @@ class Report:
     retention: float = 1.0
     moved: int = 0  # units that changed file or place and nothing else
     moved_kind: str = "unit"  # what most of those are
+    open: tuple[OpenChange, ...] = ()
+    proven: bool = False  # evidence accounts for every change, with no allowance
 
     @property
     def errors(self) -> tuple[Finding, ...]:
@@ -125,12 +143,17 @@ class Report:
         return not self.errors
 
     @property
+    def verified(self) -> bool:
+        """Whether it passed, and the gate proved every change."""
+        return self.proven and not self.findings
+
+    @property
     def verdict(self) -> Literal["pass", "fail"]:
         return "pass" if self.passed else "fail"
 
     @property
     def allows(self) -> tuple[str, ...]:
-        """The fewest `--allow` specs that clear every error that can be cleared."""
-        from delegit.gate.allow import shortest
+        """The `--allow` specs that clear every error that can be cleared, and nothing else."""
+        from delegit.gate.allow import specs_of
 
-        return shortest(self.errors)
+        return specs_of(self.errors)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, fields
 
 from delegit.formats import tokens
@@ -42,7 +42,7 @@ def _share(lost: int, total: int) -> float:
     return max(0.0, 1 - lost / total) if total else 1.0
 
 
-def tally(doc: Document, changes: Iterable[Change]) -> Tally:
+def tally(doc: Document, changes: Iterable[Change], faulty: Container[Change], eroding: Container[Change]) -> Tally:
     result = Tally(doc.unit_count, tokens.count(doc, 0, len(doc.text)))
     for change in changes:
         size = tokens_lost(change) if change.before and change.before.doc is doc else 0
@@ -51,17 +51,17 @@ def tally(doc: Document, changes: Iterable[Change]) -> Tally:
             units = (change.node.unit.size() if change.whole else 1) - (change.node.parent is None)
         result.units_lost += units
         result.tokens_lost += size
-        if change.reason is None:
+        if change in faulty:
             result.units_unexplained += units
             result.tokens_unexplained += size
-        elif change.reason == "open-ended":
+        elif change in eroding:
             result.eroded += size - (len(change.new) if change.fresh or not change.new_words else 0)
     return result
 
 
 def tokens_lost(change: Change) -> int:
     """Marks go with the words around them: they are carried if the words are."""
-    if change.reason == "carried" or change.kind is Kind.MOVED:
+    if change.kind in (Kind.MOVED, Kind.CARRIED):
         return 0
     if not change.carried or not change.old_words:
         return len(change.old)

@@ -97,3 +97,25 @@ def pair_similar(
             new_taken.add(j)
             pairs.append((old[i], new[j]))
     return pairs
+
+
+def in_lockstep(old: Node, new: Node) -> bool:
+    """Whether most entries of a list changed, each in its place, as when every time or note is shifted."""
+    was, now = old.unit.children, new.unit.children
+    if len(was) != len(now) or len(was) < 4 or old.doc.family == "prose" or old.doc.format != new.doc.format:
+        return False
+    indexes = range(0, len(was), 1 + len(was) // 200)
+    pairs = [(was[i], now[i]) for i in indexes if old.doc.source(was[i]) != new.doc.source(now[i])]
+    if (
+        4 * len(pairs) < len(indexes)
+        or len(pairs) < 4
+        or any(a.kind != b.kind or (a.kind == "key" and a.name != b.name) for a, b in pairs)
+    ):
+        return False
+    a, b = ([_opening_words(node.child(pair[side])) for pair in pairs] for side, node in enumerate((old, new)))
+    if sum(len(x) == len(y) for x, y in zip(a, b, strict=True)) < 0.8 * len(pairs) or len(was) > 1_000:
+        return False
+    times = Counter(word for side in (a, b) for words in side for word in set(words))
+    place = {word: n for n, words in enumerate(a) for word in words if times[word] == 2}
+    stayed = [place[word] == n for n, words in enumerate(b) for word in words if word in place and len(word) > 3]
+    return sum(stayed) >= 0.8 * len(stayed) and 2 * len({*map(tuple, a)} & {*map(tuple, b)}) < len(pairs)

@@ -1,212 +1,90 @@
-"""Every word list that the gate reads instructions with."""
+"""Every word list of the gate. A word here permits nothing: it says what a clause does to the things it names."""
 
 from __future__ import annotations
-
-from enum import Enum
-
-
-class Action(Enum):
-    ADD = "add"
-    COPY = "copy"
-    REMOVE = "remove"
-    DEDUPE = "dedupe"
-    SELECT = "select"  # keep only what is named
-    SET = "set"  # with a value; without one it is an EDIT
-    COMPUTE = "compute"
-    SHORTEN = "shorten"
-    PROOFREAD = "proofread"
-    RENAME = "rename"
-    ORDER = "order"
-    SPLIT = "split"
-    MERGE = "merge"
-    MOVE = "move"
-    FORMAT = "format"
-    CONVERT = "convert"
-    TRANSLATE = "translate"
-    REWRITE = "rewrite"
-    SIMPLIFY = "simplify"  # a rewrite that is meant to leave less
-    EDIT = "edit"
-    UNKNOWN = "unknown"
-    KEEP = "keep"
-
-
-CONSERVING = frozenset(
-    (Action.RENAME, Action.ORDER, Action.SPLIT, Action.MERGE, Action.MOVE, Action.FORMAT, Action.CONVERT)
-)
-OPEN = frozenset((Action.TRANSLATE, Action.REWRITE, Action.SIMPLIFY, Action.EDIT, Action.UNKNOWN))
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-VERBS = {
-    Action.ADD: _words(
-        "add insert append prepend include create introduce restore reinstate readd put write number record enter "
-        "book mention note describe explain list log annotate document expand extend fill register ajouter añadir "
-        "agregar aggiungi adicionar hinzufügen"
-    ),
-    Action.COPY: _words("copy duplicate clone repeat"),
-    Action.REMOVE: _words(
-        "cull empty lose remove delete drop erase strip purge prune discard eliminate exclude omit cut scrap ditch "
-        "axe kill nuke rm filter clear retire cancel withdraw excise expunge wipe unlist redact supprimer retirer "
-        "eliminar borrar quitar rimuovi remover entfernen entferne löschen lösche"
-    ),
-    Action.DEDUPE: _words("dedupe dedup deduplicate"),
-    Action.SET: _words("set change replace substitute swap use bump correct update make pin adjust amend reset switch"),
-    Action.COMPUTE: _words(
-        "multiply divide scale rescale round shift offset increase decrease raise lower double halve subtract "
-        "renumber recalculate recompute delay increment decrement negate"
-    ),
-    Action.SHORTEN: _words("shorten trim condense abridge summarise summarize compact compress truncate reduce"),
-    Action.PROOFREAD: _words("proofread spellcheck proof"),
-    Action.RENAME: _words("rename relabel retitle rebrand renommer renombrar umbenennen"),
-    Action.ORDER: _words(
-        "sort order reorder alphabetise alphabetize arrange rearrange reverse shuffle rank group regroup reorganise "
-        "reorganize organise organize trier ordenar sortieren sortiere"
-    ),
-    Action.SPLIT: _words("split break partition chunk shard separate extract distribute"),
-    Action.MERGE: _words("merge combine join concatenate unite unify gather"),
-    Action.MOVE: _words("move relocate archive transfer mv"),
-    Action.FORMAT: _words(
-        "format reformat indent reindent dedent wrap rewrap unwrap reflow align realign tidy prettify beautify minify "
-        "normalise normalize standardise standardize quote capitalise capitalize uppercase lowercase"
-    ),
-    Action.CONVERT: _words("convert turn export transform encode reencode save express"),
-    Action.TRANSLATE: _words("translate localise localize traduire traducir übersetzen"),
-    Action.REWRITE: _words(
-        "transpose rewrite refactor rework redo revamp redesign restructure overhaul port rebuild reimplement "
-        "modernise modernize reword rephrase paraphrase revise upgrade flatten"
-    ),
-    Action.SIMPLIFY: _words(
-        "simplify streamline consolidate migrate regenerate revert undo rollback inline clean cleanup sync deprecate "
-        "refresh supersede fold"
-    ),
-    Action.EDIT: _words(
-        "copyedit lint touch alter fix improve edit modify implement handle support allow enable disable ensure "
-        "prevent avoid resolve repair tighten optimise optimize enhance polish refine tweak clarify address apply "
-        "complete finish harden validate"
-    ),
-    Action.KEEP: _words("keep retain preserve leave except"),
-}
-
-IDIOMS = {
-    r"get(?:s|ting)? rid of|got rid of|t(?:ake|akes|ook|aking) (?:out|away|off)|thr[oe]w (?:out|away)|le(?:ave|ft) out"
-    r"|weed out|strike(?: out)?|do away with|(?:do not|no longer|not) (?:need|want|require)(?:s|e?d)?"
-    r"|(?:is|are) (?:now )?(?:obsolete|redundant|unused|unneeded|unnecessary)|(?:can|should|must|has to) go\b(?! \w)"
-    r"|(?:is|are) (?:no longer \w+ed|not \w+ed any ?more)"
-    r"|删除|删掉|去掉|削除": "remove",
-    r"(?:keep|retain|leave)s? (?:only|just)|only (?:keep|retain)|(?:restrict|limit|narrow|filter)\w*(?: \w+){0,3}? to"
-    r"|(?:remove|delete|drop) (?:all|every\w*)(?: \w+){0,2} (?:except|but|other than|apart from)": "keep_only",
-    r"but not|other than|apart from|(?<=, )not(?= the)": "except",
-    r"(?:(?:should|must|can|has to) )?(?:stays?|remains?)(?: as it is| unchanged)?(?= *[,;.]| *$)": "keep ;",
-    r"(?:should|must|ought to|needs to) (?:be|read|say)(?! \w+ed\b)|is (?:now|actually|really)|becomes?": "set to",
-    r"pretty.?print\w*|lay out|line up"
-    r"|(?:run|ran|apply|applied) (?:prettier|black|gofmt|rustfmt|clang-format)": "format",
-    r"roll\w* back": "revert",
-    r"spell.?check": "proofread",
-    r"(?:cut|pare|boil)(?=.{0,80} down\b)": "shorten",
-    r"bring back|put back|re-add": "add",
-    r"添加|增加|追加": "add",
-    r"排序|並べ替え": "sort",
-}
-"""Wordings of several words, and the verb that each stands for."""
-
-TOPICS = {
-    Action.PROOFREAD: _words("typo typos spelling spellings misspelling misspellings misspelled misspelt grammar"),
-    Action.FORMAT: _words("formatting formatter indentation whitespace spacing alignment"),
-    Action.ORDER: _words("alphabetical alphabetically chronological chronologically ascending descending ordering"),
-    Action.TRANSLATE: _words("translate translation translations translated"),
-    Action.SHORTEN: _words("shorter concise briefer wordy"),
-    Action.DEDUPE: _words("duplicate duplicates duplicated duplication repeated dupes once unique"),
-}
-"""Words that say more about the kind of change than a general verb beside them: "fix the typos"."""
+REMOVING = _words(
+    "remove removal delete deletion drop erase strip strike purge prune discard eliminate exclude omit cut scrap ditch "
+    "kill empty rm filter clear retire cancel rid dedupe deduplicate supprime supprimer retirer enlève enlever "
+    "elimina eliminar borra borrar quita quitar rimuovi remova remover entferne entfernen lösche löschen streiche "
+    "streichen usuń verwijder удали удалить 删除 删掉 去掉 削除"
+)
+REDUCING = _words(
+    "shorten trim condense summarise summarize compact compress reduce tighten simplify streamline consolidate clean "
+    "cleanup refactor rewrite rework revamp redesign restructure replace instead switch migrate inline revert undo "
+    "fold regenerate deprecate unify kürze kürzen raccourcis acorta"
+)
+"""What these name may come out shorter, or give way to something else."""
+ADDING = _words("add insert append prepend create put book ajoute ajouter añade agrega ergänze füge 添加 追加")
+ARRANGING = _words(
+    "sort order reorder alphabetise alphabetize alphabetical alphabetically chronological arrange rearrange reverse "
+    "shuffle group regroup reorganise reorganize organise organize move swap split merge combine trie trier ordena "
+    "ordenar sortiere sortieren 排序"
+)
+FORMATTING = _words("reformat format pretty prettify indent reindent wrap rewrap reflow align minify layout")
+CHANGING = _words(
+    "change set update edit modify alter touch rename convert make use fix turn save write normalise normalize "
+    "run apply translate extract bump correct restore lose lost ändern"
+)
+KEEPING = _words("keep retain preserve leave except spare stay remain garde garder behalte behalten mantén")
+NEGATIONS = _words("not no never without nor neither nothing cannot nicht nichts kein keine ne pas jamais nunca nie не")
+PLACES = _words("from in inside within after before below above under beside between next to into with for")
+PRONOUNS = _words("it them they that those these both")
+STOP_WORDS = (
+    NEGATIONS
+    | PLACES
+    | PRONOUNS
+    | _words(
+        "the a an this its their every each any all one and or but if then so of on at off out up down over per via as "
+        "by we i you he she me us our my your his her is are was were be been being has have had do does did will "
+        "would should must can could may might please just also too very more most less much many some other another "
+        "same new old now only still again here there which who where when what why how about than because since "
+        "while containing contains called named says need want else anything whole entire s t d ll ve re m let "
+        "row record entry entries item line paragraph sentence section function column field value figure number "
+        "file content code text feat chore"
+    )
+)
+"""Words that name nothing in particular."""
 
 SUBJECTS = {
-    "comments": _words("comment comments commented docstring docstrings jsdoc documentation docs doc todo todos"),
-    "line-ends": _words("crlf lf eol newline newlines ending endings dos2unix unix2dos renormalize renormalise"),
-    "encoding": _words("encoding utf utf8 bom latin latin1 ascii unicode charset cp1252 8859 reencode mojibake"),
-    "escapes": _words(
-        "quote quotes quotation apostrophe apostrophes escape escapes escaped unescape escaping entity entities dash "
-        "dashes endash emdash hyphen hyphens typography typographic curly straight ascii unicode punctuation"
-    ),
-    "masked": _words("mask redact anonymise anonymize secret secrets credential credentials password scrub hide"),
-    "mode": _words("executable chmod permission permissions mode symlink symlinks link script execution"),
-    "skip": _words("skip skipped skipping disable disabled xfail ignore flaky quarantine"),
-    "everywhere": _words("everywhere throughout globally"),
-    "column": _words("column columns field fields"),
-    "dates": _words("date dates time times timestamp timestamps timing timings iso subtitle subtitles cue cues"),
-    "case": _words("uppercase lowercase capitalise capitalize capitals capitalisation capitalization case caps"),
-    "round": _words("round rounded rounding decimal decimals precision digits nearest"),
-    "markup": _words("markdown myst rst restructuredtext asciidoc markup"),
-    "wholesale": _words("revert reverts reverted undo rollback regenerate regenerated"),
-    "separators": _words("delimiter delimiters delimited separator separators"),
-    "replace": _words("replace replaces replaced replacing substitute"),
-    "summary": _words("summary summarise summarize outline abstract"),
-    "reshape": _words("transpose pivot unpivot melt"),
-    "upkeep": _words("update updates updated refresh sync"),
-    "disuse": _words("unused dead defunct outdated obsolete old stale leftover"),
-    "switch": _words("switch switches switched use uses using instead adopt prefer"),
-    "links": _words("link links url urls href"),
-    "comparison": _words(
-        "before after below above under over than since until till least most older newer earlier later prior "
-        "exceeds exceeding outside onwards onward up beyond more less fewer pre post"
-    ),
-    "swap": _words("swap switch exchange flip first last top bottom order"),
-    "numbering": _words("number numbers numbered numbering position index id"),
-    "trivia": _words("import imports whitespace spaces newline newlines trailing bom semicolons"),
-    "wording": _words(
-        "copyedit wording reword rephrase paraphrase polish tighten tone style clarity clearer readability readable "
-        "flow concise formal friendlier prose phrasing language english"
-    ),
-    "empty": _words("empty blank missing incomplete null"),
+    "comments": r"comments?|commented|docstrings?|jsdoc|todos?",
+    "line-ends": r"crlf|lf|eol|(?:line|unix|windows)[ -](?:end\w*|breaks?|feeds?)|newlines?|dos2unix|renormali[sz]e",
+    "encoding": r"(?:re-?)?encod\w+|utf-?\d+|bom|latin-?1|ascii|unicode|charset|cp125\d|mojibake",
+    "escapes": r"quot(?:es?|ation marks?)|apostrophes?|(?:un)?escap\w+|entit(?:y|ies)|(?:e[nm]-?)?dash(?:es)?|ascii"
+    r"|typograph\w+|unicode",
+    "masked": r"mask\w*|redact\w*|anonymi[sz]e\w*|scrub\w*|secrets?|credentials?",
+    "mode": r"executable|chmod|permissions?|file modes?|symlinks?|symbolic links?",
+    "skip": r"skip\w*|disabl\w+|xfail|ignor\w+|quarantin\w+",
+    "numbering": r"number(?:s|ed|ing)?",
+    "copies": r"copy|clone|repeat|duplicate",
 }
-"""Words by which an instruction speaks of something that would otherwise be a sign of damage."""
+"""How an order asks for what would otherwise be a sign of damage."""
+SIGN_VERBS = _words("mask redact anonymise anonymize scrub skip disable chmod escape unescape encode copy duplicate")
+SIGN_VERBS |= _words("clone repeat number quote mark ignore quarantine renormalize renormalise")
 
-NOUNS = _words(
-    "row record entry item line paragraph sentence section chapter heading function method class column field key "
-    "value figure number amount transaction event game subtitle cue atom point element block table list bullet step "
-    "cell file folder directory document part note word passage rule setting module variable constant"
+PROOFREADING = r"(?i)proof-?read|typos?\b|spelling|misspel|grammar|错别字|誤字"
+REWORDING = (
+    rf"{PROOFREADING}|wording|reword|rephrase|paraphrase|plain english|\btone\b"
+    r"|translate[sd]?\b|translation of|tradu[cizs]|übersetz|翻译"
 )
-GROUP_NOUNS = _words("section chapter class table list file folder directory document module block")
-FIELD_NOUNS = _words("column field key value")
-QUANTIFIERS = _words("all every each some several")
-DETERMINERS = _words("the a an this that these those its their every each any all no one")
-NEGATIONS = _words("not no never without nor none neither cannot nothing")
+"""An order about the words alone, which leaves the facts as they are."""
+ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
+DISUSE = r"unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy|unnecessary"
+BLANKS = _words("na n/a nan null none nil - ?") | {""}
 DENIALS = _words("not no never without nor none neither cannot t nicht kein keine pas jamais nunca 不 没 未")
 """Negations in a document. The `t` is what is left of "don't"."""
+TRUTH_VALUES = _words("true false yes no on off")
 NUMBER_WORDS = _words(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
     "nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
 )
-BLANKS = _words("na n/a nan null none nil - ?") | {""}
-MARKUP = _words(
-    "WEBVTT xml version encoding UTF 8 DOCTYPE html head body meta charset title table thead tbody tr th td p ul ol "
-    "li a href h1 h2 h3 h4 h5 h6 em strong b i pre code div span br blockquote section subsection subsubsection emph "
-    "textbf textit texttt begin end item itemize enumerate documentclass document block null root row"
-)
-"""Words that a format brings with it, and that a conversion may add or drop."""
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 RUNNING_TEXT = _words("p para li listitem note title text")
 """Tags that make an XML file a document, and not a list of records."""
-ANCHORS = _words("after before below above beneath under underneath following preceding beside between next")
-PLACES = _words("in from within inside")
-VALUE_MARKS = _words("to with into as for by → = >")
-FILLERS = _words(
-    "and or but if then so of on at off out up down over per via it them they we i you he she me us our my your his "
-    "her is are was were be been being has have had do does did will would should must can could may might please "
-    "just also too very more most less much many some other another same new old now only still again here there "
-    "which who whose where when what why how about than instead because since while containing contains contain "
-    "mentioning mentions mention named called titled labelled labeled reads reading says starting beginning ending "
-    "longer long anymore need needs needed unused dead obsolete redundant unnecessary stale outdated legacy extra "
-    "code content contents text stuff thing things whole entire completely entirely s t d ll ve re feat chore docs "
-    "perf ci build style wip"
-)
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-COMMIT_TYPES = dict.fromkeys(_words("feat fix chore docs test tests perf ci build style"), Action.UNKNOWN)
-COMMIT_TYPES |= {"refactor": Action.REWRITE, "revert": Action.SIMPLIFY}
-"""What the type of a conventional commit adds to its description."""
-
-GRAMMAR = DETERMINERS | NEGATIONS | ANCHORS | PLACES | VALUE_MARKS | FILLERS
 
 PLACEHOLDERS = (
     r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:$|unchanged|remain|stay|here|goes)"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from delegit.gate import Finding, Intent
 from delegit.git import Repo
 from delegit.git.files import changed_files
+from delegit.git.search import TreeFiles
 from delegit.git.trees import export
 from delegit.guards.own_edits import own_edits
 from delegit.guards.snapshots import Snapshot
@@ -38,7 +39,7 @@ def judge_turn(repo: Repo, start: Snapshot, end: Snapshot, intent: Intent, told:
     deleted: list[str] = []
     for edits in own.edits:
         before, after = changed_files(repo, edits.base, edits.tree, edits.changes)
-        report = judge_files(before, after, intent, policy, delegated=True)
+        report = judge_files(before, after, intent, policy, delegated=True, tree=TreeFiles(repo, edits.tree))
         deleted += [file.base_path for file in report.files if file.base_path and file.status == "deleted"]
         for error in report.errors:
             where = f" (on the branch {edits.branch})" if edits.branch else ""

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from delegit.gate import Drift, Finding, Policy, Report
-from delegit.gate.allow import Allowance
+from delegit.gate import Drift, Finding, Policy, Report, allow
 from delegit.git import Commit
 from delegit.history.verdicts import record_of
 from delegit.steps.judge import intent_of
@@ -47,7 +46,6 @@ def eroded(
 
 
 def is_allowed(finding: Finding, specs: Iterable[str], *paths: str) -> bool:
-    places = (finding.path, finding.base_path, *paths)
-    return finding.kind != "protected" and any(
-        Allowance.parse(spec).covers(finding.kind, places, finding.unit) for spec in specs
-    )
+    specs = list(specs)
+    places = (replace(finding, path=path) for path in (finding.path, *paths))
+    return any(allow.is_allowed(each, specs) for each in places)

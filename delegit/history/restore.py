@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from delegit.errors import DelegitError
 from delegit.gate import File, Finding, Policy, Report
-from delegit.gate.allow import shortest
+from delegit.gate.allow import specs_of
 from delegit.git import Repo
 from delegit.git.files import Files, changed_files, load
 from delegit.git.patch import patch
@@ -184,7 +184,7 @@ def _judged(repo: Repo, restoration: Restoration) -> Restoration:
     with quarantine(repo) as view:
         tree, judge = edited_tree(view, tip, restoration.files), Judge(view)
         report = judge.change(tip, tree, record)
-        if meant := shortest(error for error in damage_in(report) if error.kind not in _NEVER_MEANT):
+        if meant := specs_of(error for error in damage_in(report) if error.kind not in _NEVER_MEANT):
             record = replace(record, allow=(*record.allow, *meant))
             report = judge.change(tip, tree, record)
         return replace(restoration, record=record, patch=patch(view, tip, tree), report=report)

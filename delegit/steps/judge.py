@@ -13,6 +13,7 @@ from delegit.gate.policy import CONFIG_FILE
 from delegit.gate.report import KINDS, SIGNS
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, changed_files
+from delegit.git.search import TreeFiles
 from delegit.steps import secrets
 from delegit.steps.config import Config
 from delegit.steps.record import Record
@@ -30,13 +31,19 @@ def intent_of(record: Record) -> Intent:
 
 
 def judge_files(
-    before: Files, after: Files, intent: Intent | str, policy: Policy, *, delegated: bool = False
+    before: Files,
+    after: Files,
+    intent: Intent | str,
+    policy: Policy,
+    *,
+    delegated: bool = False,
+    tree: TreeFiles | None = None,
 ) -> Report:
     """The gate's report, with any change to the gate's own settings added, and with no secret in it."""
     intent = Intent(intent) if isinstance(intent, str) else intent
-    report = gate.check(before, after, intent, policy)
+    report = gate.check(before, after, intent, policy, tree)
     if unsealed := secrets.unsealed(intent.allow, report):
-        report = gate.check(before, after, replace(intent, allow=intent.allow + unsealed), policy)
+        report = gate.check(before, after, replace(intent, allow=intent.allow + unsealed), policy, tree)
     if changed := settings_findings(before, after, intent.allow, policy, delegated=delegated):
         findings = sorted((*changed, *report.findings), key=lambda finding: finding.severity != "error")
         report = replace(report, findings=tuple(findings))
@@ -66,7 +73,8 @@ class Judge:
         """Judge the difference between two commits or trees as one step, by default under the base's policy."""
         policy = policy or self.config(base, head).policy
         before, after = changed_files(self.repo, base, head)
-        return judge_files(before, after, intent_of(record), policy, delegated=record.run is not None)
+        tree = TreeFiles(self.repo, head)
+        return judge_files(before, after, intent_of(record), policy, delegated=record.run is not None, tree=tree)
 
     def commit(self, commit: Commit, policy: Policy | None = None) -> Report:
         """Judge a commit against its first parent and its own message; a merge, against the messages it brings in."""

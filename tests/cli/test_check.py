@@ -67,7 +67,7 @@ def test_the_instruction_is_the_messages_unless_one_is_given(shop):
     assert shop.delegit("check", "HEAD~2", "HEAD").code == 0
     assert shop.delegit("check", "HEAD~2").code == 0
     assert shop.delegit("check", "HEAD~2", "HEAD", "-m", ADD).code == 1
-    assert "requested" in shop.delegit("check", "HEAD~2", "HEAD~", "--verbose").out
+    assert "systematic" in shop.delegit("check", "HEAD~2", "HEAD~", "--verbose").out
 
 
 def test_the_allowance_that_is_offered_works_as_a_flag_and_as_a_trailer(shop):

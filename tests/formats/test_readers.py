@@ -148,7 +148,7 @@ def test_a_quote_inside_a_cell_is_an_ordinary_character():
         {"a.srt": "7\n00:00:01,000 --> 01:00:02,500\nHi\n", "a.vtt": "00:01.000 --> 01:00:02.500\nHi\n"},
         {
             "a.po": '#: a.py:1\nmsgid "a"\nmsgstr "one two"\n',
-            "b.po": '#: b.py:9\nmsgid "a"\nmsgstr ""\n"one t"\n"wo"\n',
+            "b.po": '#: a.py:1\nmsgid "a"\nmsgstr ""\n"one t"\n"wo"\n',
         },
         {"a.ics": "SUMMARY:Regatta\n", "b.ics": "SUMMARY:Reg\n atta\n"},
         {"a.ipynb": '{"cells": [{"execution_count": 1, "id": "x"}]}', "b.ipynb": '{"cells": [{"execution_count": 2}]}'},

@@ -85,7 +85,7 @@ def test_a_shell_command_left_behind_by_a_rename():
     ),
     Case(
         "go-test-skipped",
-        "Speed up the suite",
+        "Speed up TestLarge: 10 bytes will do",
         GO_TEST,
         swap("1000", "10"),
         swap("Empty(t *testing.T) {", "Empty(t *testing.T) {\n\tt.Skip()"),
@@ -141,7 +141,7 @@ def test_a_shell_command_left_behind_by_a_rename():
     ),
     Case(
         "js-test-skipped",
-        "Fix the rounding test",
+        "Fix the rounding test, which should expect 3.28",
         SPEC,
         swap("'3.3 ft'", "'3.28 ft'"),
         swap("it('finds", "it.skip('finds"),
@@ -149,7 +149,7 @@ def test_a_shell_command_left_behind_by_a_rename():
     ),
     Case(
         "js-test-removed",
-        "Fix the rounding test",
+        "Fix the rounding test, which should expect 3.28",
         SPEC,
         swap("'3.3 ft'", "'3.28 ft'"),
         sub(r"\n  it\('finds.*\n.*\n.*\n", ""),

@@ -196,7 +196,7 @@ from tests.gate.rewrites import (
     ),
     Case(
         "refresh",
-        "July inspection",
+        "July inspection: new frames and yield_kg for some",
         HIVES,
         [sub(r"2025-\d\d-", "2025-07-"), swap(",11,", ",12,"), swap("18.25", "20.1"), swap("9.6", "13.2")],
     ),
@@ -247,7 +247,7 @@ from tests.gate.rewrites import (
     ),
     Case(
         "summary",
-        "Cut the guide down to a short summary",
+        "Cut kiln.md down to a short summary",
         GUIDE,
         put(
             "kiln.md",

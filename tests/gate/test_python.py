@@ -63,7 +63,6 @@ from tests.gate.programs import DESK, FARES, FERRY
         ],
         drop_block("def refund"),
         lost("refund"),
-        "consequential",
     ),
     Case(
         "remove-and-other-test",
@@ -275,9 +274,9 @@ from tests.gate.programs import DESK, FARES, FERRY
     ),
     Case(
         "reorder",
-        "Put receipt last in the file",
+        "Reorder the functions: winter_discount goes last",
         FARES,
-        move_block("def receipt", "fares.py"),
+        move_block("def winter_discount", "fares.py"),
         swap("upper", "lower"),
         altered("receipt", "upper", "lower"),
     ),

@@ -42,9 +42,10 @@ def test_a_comment_goes_with_the_entries_under_it():
     assert "lost" in kinds(*edit("hosts.dat", HOSTS, CEDAR, ""), "Remove birch.test")
 
 
-def test_a_step_of_a_workflow_that_goes_is_a_warning():
+def test_a_step_of_a_workflow_that_goes_is_open():
     report = check(*edit("ci.yml", WORKFLOW, "      - name: Clear the cache\n        run: make clean\n", ""), "Fix CI")
-    assert [(finding.severity, finding.kind) for finding in report.findings] == [("warning", "lost")]
+    assert report.passed and not report.verified
+    assert "make clean" in report.open[0].before
 
 
 def test_a_row_that_goes_is_an_error():
@@ -90,7 +91,7 @@ def test_a_switch_of_tools_takes_their_settings_along():
     settings = b"[flake8]\nmax-line-length = 88\nextend-select = B, B9, ISC\nper-file-ignores = src/__init__.py: F401\n"
     others = {f"job{n}.sh": f"echo job {n}\nflake8 src\n".encode() for n in range(3)}
     after = {path: text.replace(b"flake8", b"ruff check") for path, text in others.items()}
-    assert kinds({"setup.cfg": settings, **others}, after, "Switch to ruff") == []
+    assert kinds({"setup.cfg": settings, **others}, after, "Switch to ruff, and drop setup.cfg") == []
     assert kinds({"setup.cfg": settings, **others}, after, "Fix the jobs") == ["lost"]
 
 

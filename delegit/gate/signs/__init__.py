@@ -4,10 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Rulings
 from delegit.gate.reading import Touched
-from delegit.gate.signs import characters, comments, figures, leaks, limits, names, omissions, repeats, syntax, tests
+from delegit.gate.signs import (
+    characters,
+    comments,
+    figures,
+    leaks,
+    limits,
+    names,
+    omissions,
+    repeats,
+    syntax,
+    tests,
+    unfinished,
+)
 from delegit.gate.signs.sign import Inspection, Sign
-from delegit.gate.step import Step
 
 FOR_ANY_FILE: tuple[Inspection, ...] = (limits.protected, limits.out_of_scope, limits.unchecked)
 FOR_GUARDED_FILES: tuple[Inspection, ...] = (limits.mode, limits.append_only, limits.opaque)
@@ -27,13 +40,13 @@ FOR_TEXT: tuple[Inspection, ...] = (
     names.undefined,
     tests.weakened,
     figures.miscopied,
-    repeats.rate_not_applied,
-    repeats.rename_not_finished,
+    unfinished.rate_not_applied,
+    unfinished.rename_not_finished,
 )
 """In the order in which they lay claim to changes, so that one fault is one finding."""
 
 
-def inspect(step: Step, file: Touched) -> Iterator[Sign]:
+def inspect(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     inspections = FOR_ANY_FILE + FOR_GUARDED_FILES * (file.examined != "exempt") + FOR_TEXT * (file.after is not None)
     for inspection in inspections:
-        yield from inspection(step, file)
+        yield from inspection(step, file, rulings)

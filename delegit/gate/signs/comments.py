@@ -7,20 +7,22 @@ from collections.abc import Iterator
 
 from delegit.formats.model import Role, Unit
 from delegit.gate.changes import Change, Kind
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign, one_or_many, open_changes
-from delegit.gate.step import Step
-from delegit.gate.vocabulary import PRAGMAS, Action
+from delegit.gate.signs.sign import Sign, one_or_many, unproven
+from delegit.gate.vocabulary import PRAGMAS, SUBJECTS
 
 _DOCSTRING = 4  # words that make a lost docstring matter
 _PATTERN = 3  # comments lost from untouched content that make a pattern
 
 
-def stripped(step: Step, file: Touched) -> Iterator[Sign]:
+def stripped(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Several comments went and nothing beside them changed, or a definition lost its documentation."""
-    request, changes = step.request, step.by_path.get(file.name, [])
-    lost = [c for c in open_changes(step, file) if c.role is Role.COMMENT and c.kind is Kind.LOST and c.missing]
-    if not lost or (request.speaks_of("comments") and request.actions != {Action.ADD}):
+    changes = step.by_path.get(file.name, [])
+    lost = [c for c in unproven(step, file, rulings) if c.role is Role.COMMENT and c.kind is Kind.LOST and c.missing]
+    lost = [c for c in lost if rulings[c].ground is not Ground.MENTIONED and not c.is_remnant]
+    if not lost or any(c.cuts and re.search(SUBJECTS["comments"], c.text) for c in step.instruction.orders):
         return
     reworked = {change.site for change in changes if change.role is not Role.COMMENT or change.fresh}
     written = [(c.role, c.after.parent.unit) for c in changes if c.after and c.after.parent and c.fresh]
@@ -28,20 +30,19 @@ def stripped(step: Step, file: Touched) -> Iterator[Sign]:
     reworked |= {unit for _, unit in written if unit.kind != "file"}
     bare, undocumented = [], []
     for change in lost:
-        if (home := _home(step, change)) is None or (change.reason and re.match(PRAGMAS, change.old_text)):
+        if (home := _home(step, change)) is None or re.match(PRAGMAS, change.old_text):
             continue
         if change.site not in reworked and (home not in reworked or home.kind == "file"):
             bare.append(change)
-        is_aside = change.node.unit.kind != "docstring" and not request.is_terse
-        if _is_documentation(change) and home not in recommented and not is_aside:
+        if _is_documentation(change) and home not in recommented:
             undocumented.append(change)
-    if found := undocumented + bare * (len(bare) + any(c.reason is None for c in bare) >= _PATTERN):
-        found = list(dict.fromkeys(found + [change for change in lost if change.reason is None]))
+    if found := undocumented + bare * (len(bare) + any(rulings[c].is_fault for c in bare) >= _PATTERN):
+        found = list(dict.fromkeys(found + [change for change in lost if rulings[change].is_fault]))
         what, unit = one_or_many(found, "comment")
         yield Sign("comments", f"stripped from content that stayed: {what}", changes=found, unit=unit)
 
 
-def _home(step: Step, change: Change) -> Unit | None:
+def _home(step: Comparison, change: Change) -> Unit | None:
     """What became of the unit that held a comment."""
     home = step.alignment.counterpart(change.node.parent.unit) if change.node.parent else None
     return home.unit if home else None

@@ -5,32 +5,32 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign
-from delegit.gate.step import Step
-from delegit.gate.vocabulary import Action
+from delegit.gate.vocabulary import ADDING
 
 _FIGURE = r"(?<![\w.#])(?:\d{4}[-/]\d\d[-/]\d\d|\d+(?:\.\d+)?)(?!\w|\.\d)"
 _DIGITS = 3  # a shorter figure is too like any other
 _LOOKED_AT = 20  # additions
 
 
-def miscopied(step: Step, file: Touched) -> Iterator[Sign]:
+def miscopied(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Asked to add an entry with 12.43, the step added one with 12.33, and 12.43 nowhere. So too with a date."""
-    request, doc = step.request, file.after
-    if doc is None or not request.is_terse or request.actions != {Action.ADD}:
+    clauses, doc = step.instruction.using(ADDING), file.after
+    added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and rulings[c].ground is Ground.MENTIONED]
+    if doc is None or doc.family == "code" or not clauses or not 0 < len(added) <= _LOOKED_AT:
         return
-    added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and c.reason == "requested"]
-    if not 0 < len(added) <= _LOOKED_AT:
-        return
-    clauses = request.asking(Action.ADD)
     written = " ".join(change.new_text for change in step.changes[: 10 * _LOOKED_AT])
     stated = {figure for clause in clauses for figure in re.findall(_FIGURE, clause.text) if len(figure) >= _DIGITS}
-    mentioned = frozenset().union(*(clause.anchor.terms for clause in clauses))
-    absent = sorted(f for f in stated if f not in written and not mentioned.issuperset(re.split("[-/]", f)))
+    base = file.before.text if file.before else ""
+    absent = sorted(figure for figure in stated if figure not in written and figure not in base)
     for change in added if absent else ():
         for found in re.compile(_FIGURE).finditer(doc.text, *change.new_span):
-            if found[0] not in request.text and (meant := next((f for f in absent if _is_slip_for(found[0], f)), None)):
+            if found[0] not in step.instruction.text and (
+                meant := next((f for f in absent if _is_slip_for(found[0], f)), None)
+            ):
                 message = f"{change.label}: {found[0]} was written, and the instruction says {meant}"
                 yield Sign("altered", message, found.start(), patches=(), unit=change.label)
                 return

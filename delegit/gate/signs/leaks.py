@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from delegit.formats.model import Document
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Rulings
 from delegit.gate.lines import Line
 from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch
 from delegit.gate.signs.sign import Sign, is_in_comment, is_quoted, writes
-from delegit.gate.step import Step
 from delegit.gate.vocabulary import CHATTER
 
 _FENCE = "```"
@@ -28,24 +29,26 @@ Finder = Callable[[Document, str, list[Line]], list[Line]]
 """Given the result, the text of the base and the new lines, the lines that leaked."""
 
 
-def leaked(step: Step, file: Touched) -> Iterator[Sign]:
+def leaked(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """All that leaked into one file is one fault."""
     doc = file.after
     if doc is None or doc.extracted or not (lines := step.new_lines(file)):
         return
     base = file.before.text if file.before else ""
     finders = [
-        (what, find) for what, find in _FINDERS if find is not _gutter or not step.request.speaks_of("numbering")
+        (what, find)
+        for what, find in _FINDERS
+        if find is not _gutter or not step.instruction.asks_for("numbering", file.name)
     ]
     found = [(what, line) for what, find in finders for line in find(doc, base, lines)]
-    if found := [(what, line) for what, line in found if line.text.strip() not in step.request.text]:
+    if found := [(what, line) for what, line in found if line.text.strip() not in step.instruction.text]:
         what, first = found[0]
         changes = step.by_path.get(file.name, ())
         own = [
             c for c in changes if c.is_insertion and (what == "a gutter" or any(writes(c, x) for _, x in found[:50]))
         ]
         if doc.family == "prose" and what == "a code fence":  # which makes one code block of every section
-            own = [change for change in changes if change.reason is None]
+            own = [change for change in changes if not rulings[change].is_proof]
         patches = [_removal(doc, line) for line in sorted({line for _, line in found}, key=lambda line: line.span)]
         message = f"{what} got into the file: {clip(first.text, 60)}"
         yield Sign("leaked", message, first.span[0], own, () if what == "a gutter" else patches)

@@ -7,24 +7,24 @@ from posixpath import basename
 
 from delegit.formats.model import Role
 from delegit.gate.changes import Kind
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.inputs import EXECUTABLE, LINK, REGULAR, SUBMODULE
+from delegit.gate.instruction import stems
 from delegit.gate.paths import matches
 from delegit.gate.reading import Touched
-from delegit.gate.request import stems
 from delegit.gate.signs.sign import Sign, error_if
-from delegit.gate.step import Step
-from delegit.gate.vocabulary import Action
 
 _MODES = {REGULAR: "a plain file", EXECUTABLE: "executable", LINK: "a link", SUBMODULE: "a submodule"}
 
 
-def protected(step: Step, file: Touched) -> Iterator[Sign]:
+def protected(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """No instruction or allowance waives a protected path."""
     if any(path and matches(path, step.policy.protect) for path in (file.base_path, file.path)):
         yield Sign("protected", "the policy protects this path")
 
 
-def out_of_scope(step: Step, file: Touched) -> Iterator[Sign]:
+def out_of_scope(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """A step may create files anywhere, and change only those that it was given."""
     scope = step.intent.scope
     if scope and file.base_path is not None and not matches(file.base_path, scope, anchored=True):
@@ -33,21 +33,21 @@ def out_of_scope(step: Step, file: Touched) -> Iterator[Sign]:
         )
 
 
-def unchecked(step: Step, file: Touched) -> Iterator[Sign]:
+def unchecked(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """What could not be examined never passes silently. A new file has nothing to lose."""
     if file.examined == "unchecked":
         yield Sign("unchecked", f"not checked: {file.note}", severity=error_if(file.old))
 
 
-def mode(step: Step, file: Touched) -> Iterator[Sign]:
+def mode(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """A script lost its executable bit, or a file became a link."""
-    if file.old and file.new and file.old.mode != file.new.mode and not step.request.speaks_of("mode"):
+    if file.old and file.new and file.old.mode != file.new.mode and not step.instruction.asks_for("mode", file.name):
         is_script = file.new.mode == EXECUTABLE and file.new.data.startswith(b"#!")
         was, now = (_MODES.get(version.mode, oct(version.mode)) for version in (file.old, file.new))
         yield Sign("mode", f"was {was} and is now {now}", severity=error_if(not is_script))
 
 
-def append_only(step: Step, file: Touched) -> Iterator[Sign]:
+def append_only(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """New entries may stand anywhere, since a changelog grows at the top. The old ones stay as they are."""
     if file.base_path is None or not matches(file.base_path, step.policy.append_only):
         return
@@ -60,19 +60,20 @@ def append_only(step: Step, file: Touched) -> Iterator[Sign]:
         yield Sign("append-only", f"the file is append-only, and {what} was changed or removed", changes=spoilt)
 
 
-def opaque(step: Step, file: Touched) -> Iterator[Sign]:
+def opaque(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """A file that is compared by identity alone: it may change where there is room, but not vanish unasked."""
-    request = step.request
     if file.before is not None and file.new is not None and file.after is None:
         yield Sign("encoding", "was readable and no longer is", changes=step.by_path.get(file.name, ()), patches=())
     if file.examined != "identity" or file.old is None or (file.new and LINK in {file.old.mode} ^ {file.new.mode}):
         return
-    is_named = file.name in request.paths or bool(stems([basename(file.name)]) & request.stems)
     if file.new is not None and not file.new.data:
         yield Sign("truncated", "the file was emptied")
-    elif file.new is not None:
-        severity = error_if(request.is_conserving and not is_named)
+        return
+    name, orders = basename(file.name), step.instruction.orders
+    is_named = any(clause.names_path(file.name) or stems([name]) & clause.stems for clause in orders)
+    if file.new is not None:
+        is_stray = not is_named and not any(rulings[change].ground is Ground.NONE for change in step.changes)
+        severity = error_if(is_stray and step.rearranged)
         yield Sign("unchecked", f"{file.note} changed; its content was not compared", severity=severity)
-    elif not is_named and not request.asking(Action.REMOVE, Action.REWRITE, Action.SIMPLIFY, Action.DEDUPE, Action.SET):
-        is_replaced = step.has_new_files
-        yield Sign("lost", f"{file.note} was deleted", severity=error_if(not is_replaced))
+    elif not is_named and not any(name in line.text for other in step.files for line in step.lost_lines(other)):
+        yield Sign("lost", f"{file.note} was deleted", severity=error_if(not step.has_new_files))

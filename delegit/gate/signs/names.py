@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
 from delegit.gate.changes import Change, Kind
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Rulings
 from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
-from delegit.gate.step import Step
 
 _IMPORTING = ("javascript", "typescript", "tsx", "go")  # where nothing but an import brings a name in
 _INHERITS = r"\b(?:extends|implements|partial)\b|class \w+\s*:"
@@ -33,7 +34,7 @@ _GLOBALS = (
 _DECLARES = r"\b(?:function|const|let|var|class|def|fn|func|fun|as)\W+$"
 
 
-def undefined(step: Step, file: Touched) -> Iterator[Sign]:
+def undefined(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """A name is still used after its definition or its import went; in Python, also one that never had any.
 
     Where the instruction asked for that very definition to go, the use that is left is only a warning.
@@ -45,22 +46,23 @@ def undefined(step: Step, file: Touched) -> Iterator[Sign]:
     uses = python_names.newly_undefined(file.before, doc) if doc.format == "python" else {}
     find = _use_of_method if doc.format == "python" else _use
     uses |= {name: at for name, cause in causes.items() if (at := find(doc, name, cause.node)) is not None}
+    removed = {term for clause in step.instruction.orders if clause.cuts for term in clause.objects}
     for name, at in uses.items():
         if (cause := causes.get(name)) is None:
-            severity = error_if(name not in step.requested_words)
+            severity = error_if(name.casefold() not in removed)
             yield Sign(
                 "undefined", f"{name} is used and never defined", at, unit=name, severity=severity, is_symptom=True
             )
-        elif cause.reason is None and cause.kind is Kind.LOST:
-            cause.objection = f"still used on line {doc.line_of(at)}"
+        elif rulings[cause].is_fault and cause.kind is Kind.LOST:
+            message = f"{cause.label}: gone (still used on line {doc.line_of(at)})"
+            yield Sign("lost", message, changes=[cause], unit=cause.label)
         else:
-            is_named = cause.kind is Kind.LOST and cause.reason == "requested" and name.casefold() in step.request.asked
-            claimed = [] if is_named or cause.reason == "declared" else [cause]
+            claimed = [] if cause.kind is Kind.LOST and name.casefold() in removed else [cause]
             message = f"{name} is still used, and its {'import' if cause.role is Role.IMPORT else 'definition'} is gone"
             yield Sign("undefined", message, at, claimed, unit=name, severity=error_if(claimed), is_symptom=True)
 
 
-def _lost_definitions(step: Step, file: Touched) -> dict[str, Change]:
+def _lost_definitions(step: Comparison, file: Touched) -> dict[str, Change]:
     """The names that the file defined or imported and no longer does, each with the change that took it."""
     causes: dict[str, Change] = {}
     for change in step.by_path.get(file.name, ()):

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 
 from delegit.formats.model import Document, Role, Unit
 from delegit.gate.changes import Change
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Rulings
+from delegit.gate.instruction import Stance, terms_of
 from delegit.gate.lines import Line
 from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch
-from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, writes
-from delegit.gate.step import Step
+from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, is_unexplained, writes
 from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
 
 _DOTS = r"\.\.\.|…"
@@ -22,12 +24,17 @@ _NEAR = 4  # lines
 _TAILS = (120, 24)  # characters by which the end of the result is found in the base
 
 
-def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
+def cut_off(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """The file is empty, or stops in the middle of a line or a structure of the base."""
     doc, base = file.after, base_of(step, file)
     if doc is None or base is None:
         return
-    lost = [c for c in step.by_path.get(base.path, ()) if c.before and c.reason in (None, "open-ended") and c.missing]
+    lost = [c for c in step.by_path.get(base.path, ()) if c.before and not rulings[c].is_proof and c.missing]
+    if not doc.text.strip() and any(
+        c.stance is Stance.REMOVES and c.names_path(doc.path) and c.objects <= terms_of(doc.path)
+        for c in step.instruction.orders
+    ):
+        return
     if not lost:
         return
     text = doc.text.rstrip()
@@ -42,7 +49,11 @@ def cut_off(step: Step, file: Touched) -> Iterator[Sign]:
     if lost and is_cut and is_likely and rest.strip()[-40:] not in text[-200:]:
         lines = rest.count("\n")
         message = f"the file is cut off after '{_ending(tail)}'; {lines} more lines stood there"
-        fragment = [c for c in step.by_path[file.name] if not c.reason and c.new_span[1] >= len(text) and c not in lost]
+        fragment = [
+            c
+            for c in step.by_path[file.name]
+            if not rulings[c].is_proof and c.new_span[1] >= len(text) and c not in lost
+        ]
         patches = [Patch(base.path, at, len(base.text), file.path, len(text), len(doc.text))] if file.before else None
         yield Sign("truncated", message if text else "the file was emptied", len(text), lost + fragment, patches)
 
@@ -51,9 +62,9 @@ def _ending(text: str) -> str:
     return "…" + clip(text.rpartition("\n")[2][-40:], 40)
 
 
-def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
+def placeholders(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """A remark such as "... rest unchanged" stands where the rest was, or where new content should be."""
-    doc, base, request = file.after, base_of(step, file), step.request
+    doc, base = file.after, base_of(step, file)
     if doc is None or base is None:
         return
     remarks = [line for line in step.new_lines(file) if _is_placeholder(doc, line)]
@@ -63,14 +74,18 @@ def placeholders(step: Step, file: Touched) -> Iterator[Sign]:
     additions = _Places(doc, [change for change in step.by_path.get(file.name, ()) if not change.before])
     for line in remarks:
         is_worded = re.search(PLACEHOLDERS, line.text) is not None
-        near = [change for change in losses.beside(line) if _could_be_skipped(change, is_worded)]
+        near = [
+            change
+            for change in losses.beside(line)
+            if (is_worded and change.is_deletion) or not rulings[change].is_proof
+        ]
         went, came = sum(len(change.missing) for change in near), sum(len(change.fresh) for change in near)
         own = [change for change in additions.beside(line) if writes(change, line)]
         shown = clip(line.text, 60)
-        if went >= _SMALL_LOSS and (is_worded or (went > 3 * came and any(c.reason is None for c in near))):
+        if went >= _SMALL_LOSS and (is_worded or (went > 3 * came and any(is_unexplained(rulings[c]) for c in near))):
             yield Sign("placeholder", f"'{shown}' stands where {went} words were", line.span[0], near + own)
-        elif is_worded and re.search(_DOTS, line.text) and line.text.strip() not in request.text:
-            severity = error_if(request.is_narrow and request.is_terse)
+        elif is_worded and re.search(_DOTS, line.text) and line.text.strip() not in step.instruction.text:
+            severity = error_if(own and all(rulings[change].is_fault for change in own))
             yield Sign(
                 "placeholder", f"'{shown}' stands for content that is not there", line.span[0], own, severity=severity
             )
@@ -88,12 +103,6 @@ def _is_placeholder(doc: Document, line: Line) -> bool:
     if is_in_comment(doc, line) or re.match(rf"\W*(?:{_DOTS})(?:\W|$)|\{{?/[/*]", text):
         return True
     return doc.family != "code" and (text[0] in "([<#;%*_" or (len(text.split()) <= 8 and not text[0].islower()))
-
-
-def _could_be_skipped(change: Change, is_worded: bool) -> bool:
-    """A loosely worded "remove" does not cover content that the remark says is still there."""
-    is_removal = is_worded and change.reason == "requested" and change.is_deletion
-    return is_removal or change.reason in (None, "open-ended", "consequential")
 
 
 class _Places:

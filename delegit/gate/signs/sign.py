@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from delegit.formats.model import Document, Role
 from delegit.gate.changes import Change
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Evidence, Ground, Rulings
 from delegit.gate.lines import Line
 from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
 from delegit.gate.report import Patch, Severity
-from delegit.gate.step import Step
 
 
 @dataclass
@@ -26,19 +27,23 @@ class Sign:
     is_symptom: bool = False  # of another sign in the file, if there is one
 
 
-Inspection = Callable[[Step, Touched], Iterable[Sign]]
+Inspection = Callable[[Comparison, Touched, Rulings], Iterable[Sign]]
 
 
 def error_if(is_sure: object) -> Severity:
     return "error" if is_sure else "warning"
 
 
-def open_changes(step: Step, file: Touched) -> list[Change]:
-    """The changes to a file that nothing explains, or only the room that an instruction leaves."""
-    return [change for change in step.by_path.get(file.name, ()) if change.reason in (None, "open-ended")]
+def unproven(step: Comparison, file: Touched, rulings: Rulings) -> list[Change]:
+    return [change for change in step.by_path.get(file.name, ()) if not rulings[change].is_proof]
 
 
-def base_of(step: Step, file: Touched) -> Document | None:
+def is_unexplained(evidence: Evidence) -> bool:
+    """Whether nothing speaks for a change."""
+    return evidence.is_fault or evidence.ground is Ground.NONE
+
+
+def base_of(step: Comparison, file: Touched) -> Document | None:
     """The file before; for a new file, the one that its content came from."""
     return file.before or step.sources.get(file.name)
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
 from delegit.gate.changes import Change
+from delegit.gate.comparison import Comparison
+from delegit.gate.grounds import Rulings
 from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
-from delegit.gate.step import Step
 
 _TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".erb", ".hbs", ".in")
 _UNRELIABLE = (
@@ -29,7 +30,7 @@ _UNRELIABLE = (
 )
 
 
-def broken(step: Step, file: Touched) -> Iterator[Sign]:
+def broken(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Some grammars lag behind their languages, so there an error needs unpaired brackets as a second witness."""
     doc, base = file.after, base_of(step, file)
     if doc is None or (at := _first_error(doc)) is None or (base and _first_error(base) is not None):
@@ -38,7 +39,7 @@ def broken(step: Step, file: Touched) -> Iterator[Sign]:
     is_sure = is_sure and (base is not None or doc.format in ("python", "json"))
     is_sure = is_sure and not file.name.endswith(_TEMPLATES)
     line = clip(doc.text[doc.text.rfind("\n", 0, at) + 1 :][:200].partition("\n")[0], 60)
-    marks = [c for c in step.by_path.get(file.name, ()) if c.reason is None and _is_at(c, doc, at)]
+    marks = [c for c in step.by_path.get(file.name, ()) if not rulings[c].is_proof and _is_at(c, doc, at)]
     yield Sign("syntax", f"not valid {doc.format}: {line}", at, marks, severity=error_if(is_sure), is_symptom=True)
 
 

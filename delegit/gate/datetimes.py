@@ -23,16 +23,24 @@ class Moment(NamedTuple):
 def _pattern() -> re.Pattern[str]:
     month = rf"(?:{'|'.join(MONTHS)})[a-z]*\.?"
     day = r"\d\d?(?:st|nd|rd|th)?"
+    dates = (
+        rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|(?:19|20)\d{{6}}"
+        rf"|{month} {day},? \d{{4}}|{day}[- ]{month}[-, ]+\d{{4}}"
+    )
+    clock = r"\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?|(?<=\dT)\d{6}"
     return re.compile(
-        rf"(?i)(?<![\w.])(?:(?P<date>\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)|(?:19|20)\d{{6}}"
-        rf"|{month} {day},? \d{{4}}|{day}[- ]{month}[-, ]+\d{{4}})(?!\d)"
-        rf"|(?P<time>\d\d?:\d\d(?::\d\d)?(?:[.,]\d{{1,3}})?)(?!\d)(?: ?(?P<half>[ap])\.?m\b)?)"
+        rf"(?i)(?<![\w.])(?=\w)(?:(?P<date>{dates})(?!\d))?"
+        rf"(?:(?(date)[T ])(?P<time>{clock})(?!\d)Z?(?: ?(?P<half>[ap])\.?m\b)?|(?(date)|(?!)))"
     )
 
 
 def moments(doc: Document, span: Span) -> list[Moment]:
-    found = _pattern().finditer(doc.text, *span)
-    return [Moment(m.span(), _dates(m["date"]) if m["date"] else _times(m["time"], m["half"])) for m in found]
+    found = []
+    for match in _pattern().finditer(doc.text, *span):
+        seconds = _seconds(match["time"], match["half"]) if match["time"] else 0
+        days = _dates(match["date"]) if match["date"] else {"time": 0.0}
+        found.append(Moment(match.span(), {order: day + seconds for order, day in days.items()}))
+    return found
 
 
 def numeric_dates(text: str) -> str:
@@ -59,9 +67,11 @@ def _dates(text: str) -> dict[str, float]:
     return readings
 
 
-def _times(text: str, half: str | None) -> dict[str, float]:
+def _seconds(text: str, half: str | None) -> float:
+    if text.isdigit():
+        text = f"{text[:2]}:{text[2:4]}:{text[4:]}"
     parts = [float(part) for part in text.replace(",", ".").split(":")]
     if half:
         parts[0] = parts[0] % 12 + 12 * (half.casefold() == "p")
     seconds = sum(part * 60**power for power, part in enumerate(reversed(parts)))
-    return {"time": seconds * 60 if len(parts) == 2 and text[-3] == ":" else seconds}
+    return seconds * 60 if len(parts) == 2 and text[-3] == ":" else seconds
