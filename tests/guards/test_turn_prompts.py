@@ -87,3 +87,17 @@ def test_a_slash_command_means_what_its_file_says(shop, argument, passes):
 def test_where_commands_are_found(shop, sealed, file, text, prompt, meant):
     shop.write({(sealed if file.startswith("~") else shop.path.parent) / file.removeprefix("~/"): text})
     assert typed(prompt, [shop.path / "deep/inside"]) == meant
+
+
+@pytest.mark.parametrize("session", SESSIONS.values(), ids=SESSIONS)
+def test_a_closing_message_excuses_only_what_it_names(shop, session):
+    said = "I added Middlemarch. I also removed the row Title number 7, which is out of print."
+    assert session(shop, "one").turn(ASKED, {"books.csv": DAMAGED}, said) == {}
+    shop.write({"books.csv": BOOKS})
+    reason = sent_back(session(shop, "two").turn(ASKED, {"books.csv": DAMAGED.replace(ROWS[3], "")}, said))
+    assert ("103" in reason, LOST in reason) == (True, False)
+
+
+def test_a_closing_message_that_names_nothing_excuses_nothing(shop):
+    said = "I added Middlemarch, cleaned up the list and removed some rows that were not needed."
+    assert LOST in sent_back(Claude(shop).turn(ASKED, {"books.csv": DAMAGED}, said))
