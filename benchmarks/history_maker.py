@@ -211,7 +211,7 @@ class History:
         self._tip = self._commit("Merge branch 'side'", (main, side))
 
     def _erode(self) -> str | None:
-        """Drop six words. The essay has 720 tokens, so its floor of 98%, with 40 to spare, falls at the tenth step."""
+        """A step of a run drops six words. Of 720 tokens, the floor of 98% with 40 to spare falls at the tenth."""
         if not self._padded:
             return None
         for place in self.rng.sample(self._padded, 6):
@@ -219,4 +219,5 @@ class History:
         if not self._padded:
             self._eroded_by = self._next
             self.shapes["eroded past the floor"] += 1
-        return f"Tighten the wording of {ESSAY}"
+        step = 10 - len(self._padded) // 6
+        return f"Tighten the wording of {ESSAY}\n\nDelegit-Version: 1\nDelegit-Run: 1\nDelegit-Step: {step}"

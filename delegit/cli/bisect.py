@@ -13,6 +13,7 @@ from delegit.git import Repo
 from delegit.history.ranges import SEARCH_LIMIT, since
 from delegit.history.search import Search
 from delegit.render.bisect import search_json, search_text
+from delegit.steps.judge import Judge
 
 
 @click.command(cls=WithPaths, short_help="Name the commits whose damage is still there.")
@@ -20,10 +21,18 @@ from delegit.render.bisect import search_json, search_text
 @click.argument("bad", required=False)
 @click.option("--text", metavar="STRING", help="Find where this text was lost, whether on request or not.")
 @click.option("--test", is_flag=True, help="For `git bisect run`: exit 1 if HEAD holds damage done since GOOD.")
+@click.option("--erosion", is_flag=True, help="Blame slow erosion outside runs of delegated steps too.")
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, with its whole before and after.")
 @json_option
 def bisect(
-    good: str | None, bad: str | None, paths: Sequence[str], text: str | None, test: bool, verbose: bool, as_json: bool
+    good: str | None,
+    bad: str | None,
+    paths: Sequence[str],
+    text: str | None,
+    test: bool,
+    erosion: bool,
+    verbose: bool,
+    as_json: bool,
 ) -> int:
     """Report each piece of damage that is still present at BAD, and the commit since GOOD that caused it.
 
@@ -45,7 +54,7 @@ def bisect(
             bad = "BISECT_HEAD"
         if good and bad and not test and _is_backwards(repo, good, bad):
             raise DelegitError(f"'{bad}' is older than '{good}'.", "Name the older commit first: GOOD, then BAD.")
-        search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text)
+        search = _search(repo, good, bad, [repo.from_root(path) for path in paths], text, erosion)
         search = search if as_json else search.in_context(repo)
     say(search_json(search) if as_json else search_text(search, paths, text, verbose=verbose))
     if search.culprits:
@@ -60,7 +69,9 @@ def _is_backwards(repo: Repo, good: str, bad: str) -> bool:
     return older != newer and repo.is_ancestor(older, newer)
 
 
-def _search(repo: Repo, good: str | None, bad: str | None, paths: Sequence[str], text: str | None) -> Search:
+def _search(
+    repo: Repo, good: str | None, bad: str | None, paths: Sequence[str], text: str | None, erosion: bool
+) -> Search:
     if text is not None:
         from delegit.history.text import find_text
 
@@ -68,4 +79,4 @@ def _search(repo: Repo, good: str | None, bad: str | None, paths: Sequence[str],
     from delegit.history.damage import trace
 
     with progress("Searching") as status:
-        return trace(repo, since(repo, good, bad, SEARCH_LIMIT), paths, progress=status)[0]
+        return trace(Judge(repo), since(repo, good, bad, SEARCH_LIMIT), paths, status, erosion=erosion)[0]

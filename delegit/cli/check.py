@@ -8,7 +8,7 @@ from delegit.cli.output import exit_code, json_option, load, progress, say
 from delegit.cli.revisions import refuse_paths
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
-from delegit.steps.compare import compare
+from delegit.history.compare import compare
 
 FORMATS = {
     "text": "delegit.render.terminal:report_text",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,6 +78,13 @@ def loose_commit(repo: Repo, parent: str, tree: str, message: str) -> str:
     """A commit on no branch. No hook runs and it is not signed."""
     args = ("-c", "i18n.commitEncoding=UTF-8", "commit-tree", "--no-gpg-sign", "-p", parent, tree)
     return repo.git(*args, stdin=message.encode(errors="replace"))
+
+
+def pending_commit(repo: Repo, parents: Sequence[str], tree: str, message: str) -> str:
+    """A commit that is yet to be made, for judging in a quarantine. It needs no identity."""
+    nobody = {f"GIT_{role}_{part}": "delegit" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+    options = [word for parent in parents for word in ("-p", parent)]
+    return repo.git("commit-tree", "--no-gpg-sign", *options, tree, stdin=encode(message), env=nobody)
 
 
 def _store(repo: Repo, path: str, file: File) -> str:

@@ -9,6 +9,8 @@ from typing import Literal
 from delegit.gate import Finding, Report
 from delegit.git import Commit, Repo
 from delegit.guards.settings import load_settings
+from delegit.history.ranges import Range
+from delegit.steps.judge import Judge
 
 Route = Literal["merge", "squash", "commit", "fast-forward", "push", "range"]
 
@@ -21,6 +23,7 @@ class Ruling:
     culprits: tuple[tuple[Commit | None, tuple[Finding, ...]], ...] = ()  # None is the commit about to be made
     unchecked: tuple[Finding, ...] = ()  # files that could not be examined
     skipped: int = 0  # older commits that were not judged
+    recorded: tuple[str, ...] = ()  # allowances that were added to the message
 
     @property
     def report(self) -> Report:
@@ -39,11 +42,11 @@ def judge_incoming(
     repo: Repo, route: Route, branch: str, base: str | None, tip: str, known: Sequence[str], *, pending: bool = False
 ) -> Ruling:
     """Judge what `tip` has and `known` lacks, under the settings of `base`. A `pending` tip is not yet committed."""
-    from delegit.history.damage import find_damage
+    from delegit.history.branches import brought_in
 
     settings = load_settings(repo, base, tip)
     limit = settings.max_commits and settings.max_commits + pending
-    search = find_damage(repo, tip, known, policy=settings.policy if base else None, limit=limit)
+    search = brought_in(Judge(repo, settings.policy if base else None), Range(tip, tuple(known), limit))
     culprits = tuple(
         (None if pending and culprit.commit.id == tip else culprit.commit, culprit.at_tip)
         for culprit in search.culprits

@@ -8,17 +8,16 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from delegit.git import Commit, Repo
-from delegit.git.process import decode, encode
-from delegit.git.snapshot import index_tree, quarantine
+from delegit.git.process import decode
+from delegit.git.snapshot import index_tree, pending_commit, quarantine
 from delegit.guards.incoming import Route, Ruling, judge_incoming
 from delegit.steps.judge import Judge
-from delegit.steps.record import Record
 
 _ID = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
-_NOBODY = {f"GIT_{role}_{part}": "delegit" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 
 
 def before_merge_commit(repo: Repo) -> Ruling | None:
@@ -35,7 +34,7 @@ def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | 
     if heads := re.findall(_ID, _state(repo, "MERGE_HEAD")):
         return _judge_merge(repo, "merge", heads, message)
     if heads := _squashing(repo, head):
-        return _judge_merge(repo, "squash", heads, message)
+        return _judge_squash(repo, head, heads, message, message_file)
     return _judge_commit(repo, head, message) if commits else None
 
 
@@ -49,20 +48,30 @@ def after_merge(repo: Repo) -> Ruling | None:
 
 def _judge_merge(repo: Repo, route: Route, heads: Sequence[str], message: str) -> Ruling:
     base = repo.commit("HEAD").id
-    parents = [word for id in (base, *heads) for word in ("-p", repo.commit(id).id)]  # a head may be a tag
+    parents = [repo.commit(id).id for id in (base, *heads)]  # a head may be a tag
     with quarantine(repo) as view:
-        tip = view.git("commit-tree", "--no-gpg-sign", *parents, index_tree(view), stdin=encode(message), env=_NOBODY)
+        tip = pending_commit(view, parents, index_tree(view), message)
         return judge_incoming(view, route, _branch(repo), base, tip, [base], pending=True)
+
+
+def _judge_squash(repo: Repo, head: Commit, heads: Sequence[str], message: str, file: Path) -> Ruling:
+    """The commits are judged one by one, but later there is only the squash. So it has to record what they settled."""
+    ruling = _judge_merge(repo, "squash", heads, message)
+    if ruling.culprits or ruling.skipped:
+        return ruling
+    if specs := _judge_commit(repo, head, message).report.allows:
+        options = (f"--trailer=Delegit-Allow: {spec}" for spec in specs)
+        repo.git("interpret-trailers", "--in-place", "--no-divider", *options, str(file.resolve()))
+    return replace(ruling, recorded=specs)
 
 
 def _judge_commit(repo: Repo, head: Commit, message: str) -> Ruling:
     parents = head.parents if _is_amending(head) else (head.id,)
-    base = head.id if len(parents) > 1 else next(iter(parents), None)
     with quarantine(repo) as view:
-        errors = Judge(view).change(base, index_tree(view), Record.parse(message)).errors
+        errors = Judge(view).commit(view.commit(pending_commit(view, parents, index_tree(view), message))).errors
     unchecked = tuple(error for error in errors if error.kind == "unchecked")
     damage = tuple(error for error in errors if error.kind != "unchecked")
-    return Ruling("commit", _branch(repo), base, ((None, damage),) if damage else (), unchecked)
+    return Ruling("commit", _branch(repo), next(iter(parents), None), ((None, damage),) if damage else (), unchecked)
 
 
 def _merging() -> list[str]:
@@ -90,23 +99,29 @@ def _state(repo: Repo, name: str) -> str:
 
 
 def _message(repo: Repo, file: Path) -> str:
-    """The message as git will store it: comments go only if an editor was opened."""
-    text = re.split(rb"(?m)^\S+ -{24} >8 -{24}\r?$", file.read_bytes())[0]
-    edited = os.environ.get("GIT_EDITOR") != ":"
-    return repo.git("stripspace", *(["--strip-comments"] if edited else []), stdin=text)
+    """The message as git will store it, by `--cleanup` or `commit.cleanup`. By default comments go if it was edited."""
+    is_edited = os.environ.get("GIT_EDITOR") != ":"
+    given = re.findall(r"\0--cleanup[=\0](\w+)", "\0".join(_command_line()))
+    mode = given[-1] if given else repo.setting("commit.cleanup") or "default"
+    text = re.split(rb"(?m)^\S+ -{24} >8 -{24}\r?$", file.read_bytes())[0] if is_edited else file.read_bytes()
+    strips = mode == "strip" or (mode == "default" and is_edited)
+    return repo.git("stripspace", *(["--strip-comments"] if strips else []), stdin=text)
 
 
 def _is_amending(head: Commit) -> bool:
-    """Git does not tell a hook about `--amend`. It keeps the author's time, and the command line settles the rest."""
-    if not os.environ.get("GIT_AUTHOR_DATE", "").startswith(f"@{head.time} "):
-        return False
+    """An amended commit keeps its author's time, and the command line settles the rest."""
+    return os.environ.get("GIT_AUTHOR_DATE", "").startswith(f"@{head.time} ") and "--amend" in _command_line()
+
+
+def _command_line() -> list[str]:
+    """That of the git which runs this hook, and tells it nothing of its options."""
     import psutil
 
     try:
         git = next((parent for parent in psutil.Process().parents() if Path(parent.name()).stem == "git"), None)
-        return git is not None and "--amend" in git.cmdline()
+        return git.cmdline() if git else []
     except psutil.Error:
-        return False
+        return []
 
 
 def _branch(repo: Repo) -> str:

@@ -9,17 +9,17 @@ import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import delegit
-from delegit.gate import FileReport, Finding, Patch, Policy, Report
-from delegit.git import Repo
+from delegit.gate import FileReport, Finding, OpenChange, Patch, Report
+from delegit.steps.judge import Judge
 from delegit.steps.store import write_atomically
 
-VERSION = 1
+VERSION = 2
 _MOST_PACKS = 16
 _READERS = ("tree_sitter", "pygments", "rapidfuzz")
 
@@ -31,10 +31,10 @@ class Cache:
     depends on: this format's version, delegit's code, its libraries, and a policy that overrides the commits' own.
     """
 
-    def __init__(self, repo: Repo, policy: Policy | None = None) -> None:
-        self._folder, self._read_only = repo.store / "verdicts", repo.read_only
+    def __init__(self, judge: Judge) -> None:
+        self._folder, self._read_only = judge.repo.store / "verdicts", judge.repo.read_only
         self._code = f"v{VERSION}-{_code_digest()}-"
-        self._prefix = f"{self._code}{_digest([repr(policy).encode()])}-"
+        self._prefix = f"{self._code}{_digest([repr((judge.policy, judge.allow)).encode()])}-"
         self._packs = list(self._folder.glob(f"{self._prefix}*"))
         self._entries: dict[str, str] = {}
         for pack in self._packs:
@@ -63,24 +63,36 @@ class Cache:
             self._packs = [pack] if gather else [*self._packs, pack]
 
 
+def brief(report: Report) -> Report:
+    """Without what no view of history shows, and is most of its size: explanations, and the text of open changes."""
+    unproven = (replace(change, before=None, after=None, patches=()) for change in report.open)
+    return replace(report, explained=(), open=tuple(unproven))
+
+
 def encode(report: Report) -> str:
-    files, findings = ([_values(item) for item in items] for items in (report.files, report.findings))
-    return json.dumps([files, findings, report.structural, report.textual, report.retention, report.moved])
+    lists = {name: [_values(item) for item in getattr(report, name)] for name in ("files", "findings", "open")}
+    return json.dumps({name: getattr(report, name) for name in _PLAIN} | lists)
 
 
 def decode(text: str) -> Report:
-    """The report without its explanations, which no view of history shows."""
-    files, findings, *scores = json.loads(text)
-    for values in findings:
-        values[_PATCHES] = tuple(Patch(*patch) for patch in values[_PATCHES])
-    return Report(tuple(FileReport(*row) for row in files), tuple(Finding(*row) for row in findings), (), *scores)
+    values = json.loads(text)
+    for row in values["findings"]:
+        row[_PATCHES] = [Patch(*patch) for patch in row[_PATCHES]]
+    for name, kind in (("files", FileReport), ("findings", Finding), ("open", OpenChange)):
+        values[name] = tuple(kind(*_frozen(row)) for row in values[name])
+    return Report(**values)
 
 
+_PLAIN = ("structural", "textual", "retention", "moved", "moved_kind", "proven")
 _PATCHES = [field.name for field in fields(Finding)].index("patches")
 
 
-def _values(item: FileReport | Finding) -> list[Any]:
+def _values(item: FileReport | Finding | OpenChange) -> list[Any]:
     return [getattr(item, field.name) for field in fields(item)]
+
+
+def _frozen(row: list[Any]) -> list[Any]:
+    return [tuple(value) if type(value) is list else value for value in row]
 
 
 def _is_final(report: Report) -> bool:

@@ -7,74 +7,79 @@ followed to the tip.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from delegit.gate import Finding, Policy, Report
 from delegit.gate.paths import matches
 from delegit.git import Commit, Repo
+from delegit.git.files import changed_files
 from delegit.history.context import text_at
-from delegit.history.erosion import eroded, is_allowed
-from delegit.history.following import Follower
+from delegit.history.erosion import Eroded, earlier_steps, eroded
+from delegit.history.following import Follower, clears, reaching_back
 from delegit.history.ranges import Range, changed_paths, related_paths
 from delegit.history.search import Culprit, Search
-from delegit.history.verdicts import Progress, judge_all, record_of
+from delegit.history.verdicts import Progress, judge_all
 from delegit.repair.mends import FileFault, Loss, Mend
+from delegit.steps.judge import Judge
+from delegit.steps.record import record_of
+from delegit.steps.settings import settings_findings
 
-
-def find_damage(
-    repo: Repo,
-    tip: str,
-    exclude: Sequence[str],
-    *,
-    paths: Sequence[str] = (),
-    policy: Policy | None = None,
-    limit: int | None = None,
-    progress: Progress | None = None,
-) -> Search:
-    """Search the commits that `tip` reaches and `exclude` does not. It needs no work tree and changes no ref."""
-    return trace(repo, Range(tip, tuple(exclude), limit), paths, policy, progress)[0]
+Found = dict[str, list[tuple[Finding, Finding]]]
+"""By commit: each finding as it was made, and with its place at the tip."""
 
 
 def trace(
-    repo: Repo, span: Range, paths: Sequence[str] = (), policy: Policy | None = None, progress: Progress | None = None
+    judge: Judge,
+    span: Range,
+    paths: Sequence[str] = (),
+    progress: Progress | None = None,
+    *,
+    erosion: bool = False,
+    reports: Mapping[str, Report] | None = None,
 ) -> tuple[Search, list[Mend]]:
-    """The culprits, and the mends that would undo their damage at the tip."""
+    """The culprits, and the mends that would undo their damage at the tip. It needs no work tree and changes no ref.
+
+    With `erosion`, slow erosion outside runs makes culprits too. `reports` are those of `judge_all`, if at hand.
+    """
+    repo = judge.repo
     commits = judged = span.whole(repo)
     if paths:
         names = related_paths(repo, commits, paths)
         judged = [c for c in commits if len(c.parents) > 1 or any(ch.path in names for ch in changed_paths(repo, c))]
-    reports = judge_all(repo, judged, policy, progress)
-    follower = Follower(repo, policy)
+    reports = reports or judge_all(judge, judged, progress)
 
     def is_wanted(finding: Finding, path: str | None) -> bool:
         places = filter(None, (path, finding.path, finding.base_path))
         return not paths or any(matches(place, paths, anchored=True) for place in places)
 
-    mends = [mend for mend in follower.mends(commits, reports, progress) if is_wanted(mend.finding, mend.path)]
+    mends = [mend for mend in Follower(judge).mends(commits, reports, progress) if is_wanted(mend.finding, mend.path)]
     found = _located(repo, span.tip, mends)
-    for id, finding, path in _erosion(repo, commits, reports, follower):
+    noted: Found = defaultdict(list)
+    for id, finding, path, in_run in _erosion(judge, judged, commits, reports):
         if is_wanted(finding, path):
-            found[id].append((finding, replace(finding, path=path)))
-    culprits = tuple(
-        Culprit(commit, record_of(commit), *zip(*found[commit.id], strict=True))
-        for commit in commits
-        if found[commit.id]
-    )
+            is_error = finding.severity == "error" and (in_run or erosion)
+            (found if is_error else noted)[id].append((finding, replace(finding, path=path)))
+    for commit, finding in _settings(repo, span.tip, judged, commits, reports):
+        if is_wanted(finding, None):
+            found[commit.id].append((finding, finding))
     unchecked = tuple(
         (commit, error)
         for commit in judged
         for error in reports[commit.id].errors
         if error.kind == "unchecked" and (error.path is None or is_wanted(error, None))
     )
-    return Search(span, culprits, len(commits), unchecked, span.leaves_out(commits)), mends
+    culprits, notes = (
+        tuple(Culprit(c, record_of(c), *zip(*group[c.id], strict=True)) for c in commits if group[c.id])
+        for group in (found, noted)
+    )
+    return Search(span, culprits, len(commits), unchecked, span.leaves_out(commits), notes=notes), mends
 
 
-def _located(repo: Repo, tip: str, mends: Sequence[Mend]) -> dict[str, list[tuple[Finding, Finding]]]:
-    """By commit: each finding as it was made, and with its place at the tip."""
+def _located(repo: Repo, tip: str, mends: Sequence[Mend]) -> Found:
     text = cache(partial(text_at, repo, tip))
-    found: dict[str, list[tuple[Finding, Finding]]] = defaultdict(list)
+    found: Found = defaultdict(list)
     for mend in {id(mend.finding): mend for mend in reversed(mends)}.values():
         line = None
         if not isinstance(mend, FileFault) and not mend.buried:
@@ -87,15 +92,27 @@ def _located(repo: Repo, tip: str, mends: Sequence[Mend]) -> dict[str, list[tupl
 
 
 def _erosion(
-    repo: Repo, commits: Sequence[Commit], reports: Mapping[str, Report], follower: Follower
-) -> list[tuple[str, Finding, str]]:
-    """Like other damage, it is let through by an allowance on a later merge or empty commit."""
-    crossed = eroded(((commit, reports[commit.id]) for commit in commits if commit.id in reports), follower.policy)
-    for commit in commits if crossed else ():
-        if (allow := record_of(commit).allow) and (len(commit.parents) > 1 or not changed_paths(repo, commit)):
-            crossed = [
-                (id, finding, path)
-                for id, finding, path in crossed
-                if not (is_allowed(finding, allow, path) and repo.is_ancestor(id, commit.id))
-            ]
-    return crossed
+    judge: Judge, judged: Sequence[Commit], commits: Sequence[Commit], reports: Mapping[str, Report]
+) -> list[Eroded]:
+    earlier = earlier_steps(judge.repo, judged, reports)
+    under = eroded(judge, [*earlier, *judged], {**reports, **judge_all(judge, earlier)}, len(earlier))
+    return [each for each in under if not _is_allowed_later(judge.repo, commits, each.commit, each.finding, each.path)]
+
+
+def _settings(
+    repo: Repo, tip: str, judged: Sequence[Commit], commits: Sequence[Commit], reports: Mapping[str, Report]
+) -> Iterator[tuple[Commit, Finding]]:
+    """A change that loosens the gate lasts while the tip is looser than what came before it."""
+    for commit in judged:
+        for error in (error for error in reports[commit.id].errors if error.kind == "settings"):
+            path = error.path or error.base_path or ""
+            base = next(iter(commit.parents), None)
+            files = changed_files(repo, base, tip, [c for c in repo.changes(base, tip) if c.path == path])
+            since = settings_findings(*files, (), Policy(), delegated=record_of(commit).run is not None)
+            if Report(findings=tuple(since)).errors and not _is_allowed_later(repo, commits, commit.id, error, path):
+                yield commit, error
+
+
+def _is_allowed_later(repo: Repo, commits: Sequence[Commit], origin: str, finding: Finding, path: str) -> bool:
+    allowing = (c for c in commits if (allow := reaching_back(repo, c)) and clears(allow, finding, path))
+    return any(commit.id != origin and repo.is_ancestor(origin, commit.id) for commit in allowing)

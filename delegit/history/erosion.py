@@ -1,51 +1,80 @@
-"""Slow erosion: no step fails, and together they take a file under its floor."""
+"""Slow erosion: no step fails, and together they take a file under its floor.
+
+Within a run that is an error, as it was when the run was made. People and other tools shorten files on purpose all the
+time, so anywhere else it is only a note.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from delegit.gate import Drift, Finding, Policy, Report, allow
-from delegit.git import Commit
-from delegit.history.verdicts import record_of
-from delegit.steps.judge import intent_of
+from delegit.gate import Drift, Finding, Report
+from delegit.git import Commit, Repo
+from delegit.steps.judge import Judge
+from delegit.steps.losses import drift_after, drift_findings
+from delegit.steps.record import record_of
 
 
-def eroded(
-    steps: Iterable[tuple[Commit, Report]], policy_for: Callable[[Commit], Policy]
-) -> list[tuple[str, Finding, str]]:
-    """For each file that ends under its floor: the commit that took it there, the finding, and its last path.
+class Eroded(NamedTuple):
+    commit: str  # the one that took the file under its floor
+    finding: Finding
+    path: str  # where the file is at the end
+    in_run: bool
 
-    What a failing step did to a file is that step's own damage, and does not count here.
-    """
+
+def earlier_steps(repo: Repo, commits: Sequence[Commit], reports: Mapping[str, Report]) -> list[Commit]:
+    """The steps that came before these commits in their runs, as far as their losses could matter."""
+    lossy = (c for c in commits if any(file.unexplained or file.eroded > 0 for file in reports[c.id].files))
+    last = {record.run: commit for commit in lossy if (record := record_of(commit)).run and record.step != 1}
+    return [
+        step
+        for run, commit in last.items()
+        for step in repo.commits("--fixed-strings", f"--grep=Delegit-Run: {run}", commit.id)
+        if step.id not in reports and record_of(step).run == run
+    ]
+
+
+def in_runs(judge: Judge, commits: Sequence[Commit], reports: Mapping[str, Report]) -> dict[str, list[Finding]]:
+    """By commit, what `delegit run` says of each step's drift."""
+    drifts: dict[str, Drift] = {}
+    found = {}
+    for commit in commits:
+        if run := record_of(commit).run:
+            drifts[run], found[commit.id] = _step(judge, drifts.get(run, Drift()), commit, reports[commit.id])
+    return found
+
+
+def eroded(judge: Judge, commits: Sequence[Commit], reports: Mapping[str, Report], earlier: int = 0) -> list[Eroded]:
+    """One entry for each file that ends under its floor. The `earlier` first commits count, and are not named."""
+    of_runs = in_runs(judge, commits, reports)
     drift = Drift()
-    crossed: dict[str, tuple[str, Finding]] = {}
-    for commit, report in steps:
-        failed = {path for error in report.errors for path in (error.path, error.base_path) if path}
-        files = [replace(f, unexplained=0, eroded=0) if {f.path, f.base_path} & failed else f for f in report.files]
-        earlier, drift = drift, drift.after(replace(report, files=tuple(files)))
-        for file in files:
-            if file.base_path in crossed and file.path != file.base_path:
-                culprit = crossed.pop(file.base_path)
-                crossed |= {file.path: culprit} if file.path else {}
-        changed = Drift({f.path: drift.files[f.path] for f in files if f.path and f.base_path})
-        if not any(erosion.lost for erosion in changed.files.values()) and not crossed:
-            continue
-        policy = policy_for(commit)
-        for path, erosion in changed.files.items():
-            if not erosion.is_under(policy.floor_for(path)):
-                crossed.pop(path, None)
-        for finding in changed.crossed(earlier, policy):
-            path = finding.path or ""
-            if is_allowed(finding, intent_of(record_of(commit)).allow):
-                crossed.pop(path, None)
-                drift = Drift({name: erosion for name, erosion in drift.files.items() if name != path})
-            else:
-                crossed.setdefault(path, (commit.id, finding))
-    return [(id, finding, path) for path, (id, finding) in crossed.items()]
+    under: dict[str, Eroded] = {}
+    for number, commit in enumerate(commits):
+        report = reports[commit.id]
+        drift, findings = _step(judge, drift, commit, report)
+        for file in report.files:
+            entry = under.pop(file.base_path or "", None)
+            if entry and file.path in drift.files and file.path:
+                is_under = drift.files[file.path].is_under(judge.policy_of(commit).floor_for(file.path))
+                under |= {file.path: entry._replace(path=file.path)} if is_under else {}
+        for in_run, group in ((True, of_runs.get(commit.id, [])), (False, findings)) if number >= earlier else ():
+            for finding in group:
+                path = finding.path or ""
+                if path not in under or in_run > under[path].in_run:
+                    under[path] = Eroded(commit.id, finding, path, in_run)
+    return list(under.values())
 
 
-def is_allowed(finding: Finding, specs: Iterable[str], *paths: str) -> bool:
-    specs = list(specs)
-    places = (replace(finding, path=path) for path in (finding.path, *paths))
-    return any(allow.is_allowed(each, specs) for each in places)
+def _step(judge: Judge, drift: Drift, commit: Commit, report: Report) -> tuple[Drift, list[Finding]]:
+    """What a failing commit did to a file is its own damage, and a file that is gone erodes no further."""
+    failed = {path for error in report.errors for path in (error.path, error.base_path) if path}
+    files = (
+        replace(file, unexplained=0, eroded=0) if not file.path or {file.path, file.base_path} & failed else file
+        for file in report.files
+    )
+    report, record = replace(report, files=tuple(files)), judge.allowing(record_of(commit))
+    is_lossy = any(file.unexplained or file.eroded > 0 for file in report.files)
+    findings = drift_findings(report, drift, record, judge.policy_of(commit)) if is_lossy else []
+    return drift_after(drift, report, record), findings

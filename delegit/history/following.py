@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from delegit.errors import DelegitError
-from delegit.gate import Policy, Report
+from delegit.gate import Finding, Report
+from delegit.gate.allow import fingerprint, is_allowed
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.context import text_at
-from delegit.history.erosion import is_allowed
-from delegit.history.merges import Comparison
 from delegit.history.ranges import changed_paths
-from delegit.history.verdicts import Progress, merge_comparisons, record_of
+from delegit.history.verdicts import Progress
 from delegit.repair.mends import Loss, Mend
 from delegit.repair.planning import advance, damage_in
 from delegit.repair.step import Step
 from delegit.steps.judge import Judge
+from delegit.steps.record import record_of
+from delegit.steps.resolution import Comparison
 
 State = Mapping[str, Sequence[Mend]]
 """The mends that a commit's files need, by path."""
@@ -26,19 +26,9 @@ State = Mapping[str, Sequence[Mend]]
 _DISTINCT = 8  # so many words in a row do not turn up elsewhere by chance
 
 
-@dataclass
 class Follower:
-    repo: Repo
-    override: Policy | None = None  # stands in for each commit's own policy
-
-    def __post_init__(self) -> None:
-        self._judge = Judge(self.repo)
-
-    def policy(self, commit: Commit) -> Policy:
-        try:
-            return self.override or self._judge.config(next(iter(commit.parents), None), commit.id).policy
-        except DelegitError:  # the commit's report says so
-            return Policy()
+    def __init__(self, judge: Judge) -> None:
+        self.repo, self._judge = judge.repo, judge
 
     def mends(
         self, commits: Sequence[Commit], reports: Mapping[str, Report], progress: Progress | None = None
@@ -71,7 +61,7 @@ class Follower:
         if not touched and not errors:
             return state
         trees = changed_files(self.repo, commit.parents[side] if commit.parents else None, commit.id, changes)
-        step = Step(commit.id, *trees, self.policy(commit), errors, record_of(commit).instruction)
+        step = Step(commit.id, *trees, self._judge.policy_of(commit), errors, record_of(commit).instruction)
         mends = advance(step, [mend for path in touched for mend in state[path]])
         return _with({path: group for path, group in state.items() if path not in touched}, mends)
 
@@ -89,14 +79,14 @@ class Follower:
             brought.append(_with({}, (mend for mend in _all(theirs) if owner[id(mend.finding)] == side)))
             state = _with(state, _all(self._through(merge, side, brought[-1], Report())))
         if damage_in(report):
-            for comparison in merge_comparisons(self._judge, merge, self.override):
+            for comparison in self._judge.resolution(merge):
                 if damage_in(comparison.report):
                     state = self._resolved(merge, comparison, brought, state)
         return state
 
     def _resolved(self, merge: Commit, comparison: Comparison, brought: Sequence[State], state: State) -> State:
         """Earlier mends go through the resolution with its own, which orders them and excuses their undoing."""
-        (before, after, report), policy = comparison, self.policy(merge)
+        (before, after, report), policy = comparison, self._judge.policy_of(merge)
         earlier: list[Mend] = []
         offered: set[int] = set()
         for parent, theirs in zip(merge.parents, brought, strict=True):
@@ -115,16 +105,14 @@ class Follower:
         return _with({}, [*(mend for mend in _all(state) if (id(mend.finding), mend.path) not in renewed), *mends])
 
     def _after_record(self, commit: Commit, state: State, inherited: Sequence[State]) -> State:
-        """A merge's allowances reach the commits it brings in, and an empty commit's reach all before it."""
-        record = record_of(commit)
-        reaches_back = record.allow and (len(commit.parents) > 1 or not changed_paths(self.repo, commit))
-        if not state or not (reaches_back or record.restore):
+        """A merge's allowances reach only the commits that it brings in."""
+        restored = record_of(commit).restore
+        if not state or not ((allow := reaching_back(self.repo, commit)) or restored):
             return state
         older = {mend.origin for mend in _all(inherited[0])} if len(inherited) > 1 else set()
 
         def is_settled(mend: Mend) -> bool:
-            allowed = reaches_back and mend.origin not in older and is_allowed(mend.finding, record.allow, mend.path)
-            return bool(allowed) or mend.origin in record.restore
+            return mend.origin in restored or (mend.origin not in older and clears(allow, mend.finding, mend.path))
 
         return _with({}, (mend for mend in _all(state) if not is_settled(mend)))
 
@@ -150,6 +138,19 @@ class Follower:
             if holds(tip, path, loss) and not holds(loss.origin, path, loss)
         }
         return [mend for mend in mends if id(mend) not in moved]
+
+
+def reaching_back(repo: Repo, commit: Commit) -> tuple[str, ...]:
+    """The allowances that clear earlier commits: all of a merge or an empty commit, and otherwise the exact ones."""
+    record = record_of(commit)
+    if record.allow and (len(commit.parents) > 1 or not changed_paths(repo, commit)):
+        return record.allow
+    return tuple(filter(fingerprint, record.allow))
+
+
+def clears(allow: Sequence[str], finding: Finding, path: str | None) -> bool:
+    """An allowance may name the file as it was called then, or as it is now."""
+    return is_allowed(finding, allow) or is_allowed(replace(finding, path=path), allow)
 
 
 def _longest_line(text: str) -> str:

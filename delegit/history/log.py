@@ -10,8 +10,9 @@ from delegit.gate import Drift, Report
 from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range, cut_off
-from delegit.history.verdicts import Progress, judge_all, record_of
-from delegit.steps.record import Record
+from delegit.history.verdicts import Progress, verdicts
+from delegit.steps.judge import Judge
+from delegit.steps.record import Record, record_of
 
 if TYPE_CHECKING:
     from delegit.steps.attempts import Attempt
@@ -64,7 +65,7 @@ def read_log(repo: Repo, span: Range, author: str | None = None, progress: Progr
     at_limit = span.leaves_out(commits)
     edge = cut_off(repo, commits)
     commits = [commit for commit in commits if commit not in edge]
-    reports = judge_all(repo, commits, progress=progress)
+    reports = verdicts(Judge(repo), commits, progress)
     records = [record_of(commit) for commit in commits]
     curve = _cumulative(commits, records, reports)
     restored = {id: commit.id for commit, record in zip(commits, records, strict=True) for id in _mended_by(record)}

@@ -34,6 +34,7 @@ _NEVER_MEANT = {"syntax", "duplicated", "undefined", "placeholder", "leaked", "p
 
 _MOST_LISTED = 20
 _PROTECTED = "changed a protected path, which delegit may not change back"
+_SETTINGS = "changed what delegit checks, which only you may change back"
 _ERODED = "is one of many edits that each lost a little, and none of them can be undone apart from its work"
 
 
@@ -75,7 +76,7 @@ def plan(
     if unit is not None:
         culprits, mends = UnitSearch(repo, span, unit, only, paths, progress).find()
     elif text is None:
-        search, mends = trace(repo, span, paths, progress=progress)
+        search, mends = trace(Judge(repo), span, paths, progress=progress)
         culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)
@@ -107,7 +108,8 @@ def _planned(
     mendable = {id(mend.finding) for mend in mends}
     for culprit in culprits:
         for finding in (finding for finding in culprit.findings if id(finding) not in mendable):
-            blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, _ERODED))
+            why = _SETTINGS if finding.kind == "settings" else _ERODED
+            blocked[id(finding)] = Blocked(culprit.commit.id, finding, Obstacle(culprit.commit.id, why))
     record = _record(culprits, blocked.keys(), complete=complete)
     restoration = Restoration(tip, culprits, files, tuple(blocked.values()), replace(record, allow=tuple(allow)))
     return _judged(repo, restoration) if files else restoration
@@ -127,12 +129,12 @@ def _for_text(
         raise DelegitError("No version of the files holds that text.", "Check its spelling, or give fewer words.")
     if not search.culprits:
         return (), []
-    (culprit,), follower = search.culprits, Follower(repo)
+    (culprit,), judge = search.culprits, Judge(repo)
     commit, (finding,) = culprit.commit, culprit.findings
     if len(commit.parents) > 1:
         raise DelegitError(f"The merge {commit.id[:7]} lost that text.", f"Try: delegit restore {commit.id[:7]}")
     where = finding.patches[0]
-    step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id), follower.policy(commit))
+    step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id), judge.policy_of(commit))
     patches = tuple(
         patch
         for change in step.changes
@@ -143,8 +145,8 @@ def _for_text(
     )
     finding = replace(finding, patches=patches)
     commits = covering(repo, [commit]).whole(repo)
-    reports = judge_all(repo, commits, progress=progress) | {commit.id: Report(findings=(finding,))}
-    return (replace(culprit, findings=(finding,)),), follower.mends(commits, reports, progress)
+    reports = judge_all(judge, commits, progress=progress) | {commit.id: Report(findings=(finding,))}
+    return (replace(culprit, findings=(finding,)),), Follower(judge).mends(commits, reports, progress)
 
 
 def _applied(repo: Repo, tip: str, mends: Sequence[Mend]) -> tuple[dict[str, File | None], list[Mend]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -22,6 +23,12 @@ class Culprit:
     findings: tuple[Finding, ...]
     at_tip: tuple[Finding, ...]  # the same findings, with the path and line that their place has now
 
+    def only(self, findings: Iterable[Finding]) -> Culprit | None:
+        """With just these very findings. None if it has none of them."""
+        wanted = {id(finding) for finding in findings}
+        pairs = [pair for pair in zip(self.findings, self.at_tip, strict=True) if id(pair[0]) in wanted]
+        return Culprit(self.commit, self.record, *zip(*pairs, strict=True)) if pairs else None
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
@@ -32,6 +39,7 @@ class Search:
     limited: bool = False  # older commits were left out
     text: Literal["lost", "present", "absent"] | None = None  # what became of the text that was looked for
     holders: tuple[str, ...] = ()  # the files that hold that text at the tip
+    notes: tuple[Culprit, ...] = ()  # what is worth knowing, and blames no one
 
     def in_context(self, repo: Repo) -> Search:
         culprits = (replace(c, findings=scrubbed(in_context(repo, c.commit, c.findings))) for c in self.culprits)

@@ -15,7 +15,7 @@ from delegit.git.files import load
 from delegit.git.objects import MISSING_HINT, Change
 from delegit.history.ranges import Range, changed_paths, cut_off, related_paths, too_shallow
 from delegit.history.search import Culprit, Search
-from delegit.history.verdicts import record_of
+from delegit.steps.record import record_of
 
 _PLAINLY = ("--no-color", "--no-textconv", "--no-recurse-submodules")
 _CONTEXT = 200  # characters on either side of the text that a finding shows at most

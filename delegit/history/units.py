@@ -19,10 +19,12 @@ from delegit.history.damage import trace
 from delegit.history.following import Follower
 from delegit.history.ranges import Range, changed_paths, covering
 from delegit.history.search import Culprit
-from delegit.history.verdicts import Progress, judge_all, record_of
+from delegit.history.verdicts import Progress, judge_all
 from delegit.repair.fields import words_of
 from delegit.repair.mends import Alteration, Extra, Loss, Mend, holder
 from delegit.repair.step import Step
+from delegit.steps.judge import Judge
+from delegit.steps.record import record_of
 from delegit.steps.secrets import scrubbed
 
 _RENAMED = 0.9  # the share of its words that a renamed unit keeps
@@ -42,7 +44,7 @@ class UnitSearch:
             raise DelegitError("The unit's name is empty.", "Name a function, a section or a record: --unit load")
         self._word = words[-2] if name.endswith("…") and words[1:] else words[-1]  # its text has to hold this
         self._repo, self._span, self._only, self._paths, self._progress = repo, span, only, paths, progress
-        self._follower = Follower(repo)
+        self._judge = Judge(repo)
 
     def find(self) -> Found:
         """Damage to it, if it is still there. Otherwise its last removal, even one that was asked for."""
@@ -86,15 +88,11 @@ class UnitSearch:
         return [doc.path for doc in docs if doc and any(self._named(Node(doc, doc.root)))]
 
     def _damage(self, paths: Sequence[str]) -> Found:
-        search, mends = trace(self._repo, self._span, paths, progress=self._progress)
+        search, mends = trace(self._judge, self._span, paths, progress=self._progress)
         mends = _with_debris([mend for mend in mends if self._is_inside(mend)], mends)
-        chosen = {id(mend.finding) for mend in mends}
-        culprits = []
-        for culprit in search.culprits:
-            pairs = [pair for pair in zip(culprit.findings, culprit.at_tip, strict=True) if id(pair[0]) in chosen]
-            if pairs and (not self._only or culprit.commit.id in self._only):
-                culprits.append(Culprit(culprit.commit, culprit.record, *zip(*pairs, strict=True)))
-        return tuple(culprits), mends
+        chosen = [mend.finding for mend in mends]
+        named = (culprit for culprit in search.culprits if not self._only or culprit.commit.id in self._only)
+        return tuple(filter(None, (culprit.only(chosen) for culprit in named))), mends
 
     def _is_inside(self, mend: Mend) -> bool:
         if isinstance(mend, Alteration):
@@ -114,7 +112,7 @@ class UnitSearch:
         if not (fewer := [path for path in wanted if lines(commit.parents[0], path) - lines(commit.id, path)]):
             return []
         near = [change for change in changes if change.path in fewer or lines(commit.id, change.path)]
-        step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id, near), self._follower.policy(commit))
+        step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id, near), self._judge.policy_of(commit))
         named = [node for path in fewer if path in step.old_roots for node in self._named(step.old_roots[path])]
         lost = [node for node in named if not ((twin := step.twin(node)) and self._is_it(twin))]
         if len(lost) > 1:
@@ -129,7 +127,7 @@ class UnitSearch:
     def _removal(self, commit: Commit, nodes: Sequence[Node]) -> Found:
         repo, lost, path = self._repo, nodes[0], nodes[0].doc.path
         commits = covering(repo, [commit]).whole(repo)
-        reports = judge_all(repo, commits, progress=self._progress)
+        reports = judge_all(self._judge, commits, progress=self._progress)
         finding = Finding(
             "error",
             "lost",
@@ -144,7 +142,7 @@ class UnitSearch:
         errors = (_without(error, lost) for error in reports[commit.id].errors)
         others = [error for error in errors if error]
         reports[commit.id] = Report(findings=(finding, *others))
-        every = self._follower.mends(commits, reports, self._progress)
+        every = Follower(self._judge).mends(commits, reports, self._progress)
         mends = [mend for mend in every if mend.finding is finding]
         if not any(isinstance(mend, Loss) and mend.source.span == lost.span for mend in mends):
             return (), []

@@ -58,6 +58,7 @@ def search_json(search: Search) -> str:
         {
             "first_bad": search.first_bad,
             "culprits": [culprit_fields(culprit) for culprit in search.culprits],
+            "notes": [culprit_fields(note) for note in search.notes],
             "good": next(iter(search.range.exclude), None),
             "bad": search.range.tip,
             "examined": search.examined,
@@ -90,6 +91,8 @@ def search_text(search: Search, paths: Sequence[str] = (), text: str | None = No
         lines.append(f"{dim('Put it back:')} delegit restore {_restore_arguments(search, paths, text)}")
     else:
         lines.append(f"{yellow('?') if search.unchecked else green('✓')} No lasting damage found in {searched}.")
+    for note in search.notes[: None if verbose else _MOST_FINDINGS]:
+        lines += [dim(f"Note: {note.commit.id[:7]} {safe(f.path or '')}: {safe(f.message)}") for f in note.at_tip]
     for commit, finding in search.unchecked[: None if verbose else _MOST_FINDINGS]:
         lines.append(yellow(f"Not checked: {commit.id[:7]} {safe(finding.path or '')} {safe(finding.message)}"))
     if search.limited:

@@ -39,6 +39,7 @@ def ruling_text(ruling: Ruling, *, skippable: bool = True) -> str:
         ways = _ways_on(ruling, skippable)
         width = max(len(label) for label, _ in ways) + 1
         lines += ["", *(f"  {dim(f'{label}:'.ljust(width))}  {command}" for label, command in ways)]
+    lines += [f"delegit: added to the message: Delegit-Allow: {safe(spec)}" for spec in ruling.recorded]
     return "\n".join([*lines, *gap_lines(ruling)])
 
 

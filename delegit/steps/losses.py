@@ -1,7 +1,8 @@
-"""Drift within a run."""
+"""Drift: what `run` refuses a step for, and what history says of the same steps later."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from delegit.gate import Drift, Finding, Policy, Report
@@ -23,13 +24,21 @@ def drift_after(drift: Drift, report: Report, record: Record) -> Drift:
     )
 
 
-def with_drift(report: Report, drift: Drift, record: Record, policy: Policy) -> Report:
-    """The report, with a finding for each file that this step would take under the floor of the run."""
+def drift_findings(report: Report, drift: Drift, record: Record, policy: Policy) -> list[Finding]:
+    """A finding for each file that this step would take under the floor, unless the step fails there anyway."""
     failing = {path for error in report.errors for path in (error.path, error.base_path)}
-    errors: list[Finding] = []
-    warnings: list[Finding] = []
-    for finding in drift_after(drift, report, record).crossed(drift, policy):
-        level = policy.rule_for(finding.path or "").severity.get(finding.kind, "error")
-        if finding.path not in failing and level != "off":
-            (errors if level == "error" else warnings).append(replace(finding, severity=level))
-    return replace(report, findings=(*errors, *report.findings, *warnings))
+    return [
+        replace(finding, severity=level)
+        for finding in drift_after(drift, report, record).crossed(drift, policy)
+        if (level := policy.rule_for(finding.path or "").severity.get(finding.kind, "error")) != "off"
+        and finding.path not in failing
+    ]
+
+
+def with_drift(report: Report, drift: Drift, record: Record, policy: Policy) -> Report:
+    return with_findings(report, drift_findings(report, drift, record, policy))
+
+
+def with_findings(report: Report, findings: Sequence[Finding]) -> Report:
+    ordered = sorted((*findings, *report.findings), key=lambda finding: finding.severity != "error")
+    return replace(report, findings=tuple(ordered)) if findings else report

@@ -25,7 +25,7 @@ from delegit.steps.attempts import (
 )
 from delegit.steps.judge import Judge
 from delegit.steps.land import Landing, Terms, land
-from delegit.steps.record import Record
+from delegit.steps.record import Record, takes_back
 from delegit.steps.session import Notify, Session, exclusive
 
 _REVERTS = "This reverts commit "  # as `git revert` writes it in every language
@@ -44,8 +44,8 @@ def standing(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
     """
     steps, undone = [], set[str]()
     for commit, record in reversed(recorded(repo, f"--grep=^{_REVERTS}", *selection)):
-        if commit.id in undone or _takes_back(commit, record) in undone:
-            undone.discard(_takes_back(commit, record))
+        if commit.id in undone or takes_back(commit.id, record) in undone:
+            undone.discard(takes_back(commit.id, record))
         elif record.undo:
             undone |= {record.undo, record.instruction.rpartition("\n")[2]}
         elif "\nDelegit-Version:" in commit.message:
@@ -54,10 +54,6 @@ def standing(repo: Repo, *selection: str) -> list[tuple[Commit, Record]]:
             named = re.findall(rf"(?m)^{_REVERTS}([0-9a-f]{{7,}})", commit.message)
             undone.update(reverted.id for reverted in map(repo.find, named) if reverted)
     return steps[::-1]
-
-
-def _takes_back(commit: Commit, record: Record) -> str:
-    return f"This takes back {f'step {record.step} of run {record.run}' if record.run else commit.id}."
 
 
 def find_step(repo: Repo, name: str | None) -> Attempt:
@@ -145,7 +141,7 @@ def undo(session: Session, revision: str | None = None, *, hooks: bool = True) -
 
 def _take_back(session: Session, commit: Commit, hooks: bool) -> Landing:
     subject = Record.parse(commit.message).instruction.partition("\n")[0]
-    record = Record(f"Undo: {subject}\n\n{_takes_back(commit, Record.parse(commit.message))}", undo=commit.id)
+    record = Record(f"Undo: {subject}\n\n{takes_back(commit.id, Record.parse(commit.message))}", undo=commit.id)
     change = Landing(commit.id, session.repo.tree(commit.parents[0]), record)
     return land(session, change, Terms(session.judge.change, hooks=hooks))
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from delegit.delegates.keys import scrubber
-from delegit.gate import Report
+from delegit.gate.allow import fingerprint
 
 Value = TypeVar("Value")
 
-_SEAL = "#sha256-"
 _VERBATIM = frozenset(("path", "base_path", "patches", "kind", "severity", "files"))  # code looks things up by these
 
 
@@ -30,7 +29,7 @@ def _scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
     changed = {}
     for name in names:
         if name not in _VERBATIM and (old := getattr(value, name)):
-            new = sealed(old, scrub) if name == "allow" else _scrubbed(old, scrub)
+            new = scrubbed_allowance(old, scrub) if name == "allow" else _scrubbed(old, scrub)
             if new != old:
                 changed[name] = new
     if not changed:
@@ -38,25 +37,8 @@ def _scrubbed(value: Any, scrub: Callable[[str], str]) -> Any:
     return value._replace(**changed) if hasattr(value, "_replace") else replace(value, **changed)
 
 
-def sealed(spec: str, scrub: Callable[[str], str] | None = None) -> str:
-    """An allowance whose unit is named by a secret, with a digest for that name. Any other stays as it is."""
-    place, _, name = spec.partition("#")
-    return spec if (scrub or scrubber())(name) == name else f"{place}{_SEAL}{_digest(name)}"
-
-
-def unsealed(specs: Sequence[str], report: Report) -> tuple[str, ...]:
-    """What the sealed ones among some allowances stand for, found among the names in a report that is not scrubbed."""
-    wanted = [spec.rpartition(_SEAL)[::2] for spec in specs if _SEAL in spec]
-    names = {
-        _digest(name): name
-        for finding in (report.findings if wanted else ())
-        for unit in [finding.unit or ""]
-        for name in ((finding.allow or "").partition("#")[2], unit, unit.partition(" ")[2])
-    }
-    return tuple(f"{place}#{names[digest]}" for place, digest in wanted if digest in names)
-
-
-def _digest(name: str) -> str:
-    from hashlib import sha256
-
-    return sha256(name.encode(errors="replace")).hexdigest()[:16]
+def scrubbed_allowance(spec: str, scrub: Callable[[str], str] | None = None) -> str:
+    """Only the unit's name is scrubbed. An exact allowance still works, by its fingerprint."""
+    place, mark, name = spec.partition("#")
+    name, at, last = name.rpartition("@") if fingerprint(spec) else (name, "", "")
+    return f"{place}{mark}{(scrub or scrubber())(name)}{at}{last}"

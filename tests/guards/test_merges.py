@@ -248,3 +248,40 @@ def test_a_step_of_delegit_run_is_not_judged_again(shop):
     assert (done.code, shop.git("rev-parse", "HEAD^@")) == (0, before)
     assert (shop.path / ".git/landed").exists()
     assert not (shop.path.home() / "called").exists()
+
+
+def test_a_squash_records_what_its_commits_asked_for_so_that_later_checks_agree(guarded):
+    guarded.git("switch", "-qc", "feature")
+    guarded.commit("Remove book 107", {"books.csv": BOOKS.replace(ROWS[7], "")})
+    guarded.git("switch", "-q", "main")
+    guarded.git("merge", "--squash", "feature")
+    assert "added to the message" in guarded.git("commit", "-m", "Add the new titles", check=False).stderr
+    assert [guarded.delegit(*args).code for args in (("check", "HEAD^!"), ("hook", "incoming", "HEAD~"))] == [0, 0]
+
+
+def test_a_branch_may_delete_a_function_that_it_added(guarded):
+    kept, added = "def total(rows):\n    return sum(rows)\n", "\n\ndef mean(rows):\n    return sum(rows) / len(rows)\n"
+    guarded.commit("Add total", {"sums.py": kept})
+    guarded.git("switch", "-qc", "feature")
+    guarded.commit("Add mean", {"sums.py": kept + added})
+    guarded.commit(ASKED, {"sums.py": kept, "books.csv": HONEST})
+    guarded.git("switch", "-q", "main")
+    before = diverge(guarded)
+    assert_outcome(guarded, guarded.git("merge", "--no-edit", "feature", check=False), before, HONEST)
+
+
+@pytest.mark.parametrize(
+    ("command", "is_kept"),
+    [
+        ("git commit -aF ../message", True),
+        ("git commit -aeF ../message", False),
+        ("git -c commit.cleanup=strip commit -aF ../message", False),
+        ("git -c commit.cleanup=whitespace commit -aeF ../message", True),
+        ("git commit --cleanup=strip -aF ../message", False),
+        ("git commit --cleanup scissors -aeF ../message", True),
+    ],
+)
+def test_the_message_is_read_as_git_will_store_it(shop, shell, command, is_kept):
+    shop.delegit("hook", "install", "--commits")
+    shop.write({"books.csv": DAMAGED, "../message": f"{ASKED}\n\n#12: Remove book 107\n"})
+    assert (shell(shop, command).returncode == 0) == is_kept

@@ -112,19 +112,6 @@ def test_flipped_line_ends_count_while_they_last(repo, good):
     assert culprits(repo, good) == []
 
 
-def test_slow_erosion_names_the_step_that_crossed_the_floor(repo):
-    def essay(step):
-        lines = (f"Gate{n} opens{' quite' * (n >= 6 * step)} slowly when warden{n} turns wheel{n}." for n in range(90))
-        return {"essay.txt": "\n\n".join(lines) + "\n"}
-
-    good = repo.commit("Start", essay(0))
-    steps = [repo.commit("Tighten the wording", essay(step)) for step in range(1, 13)]
-    assert repo.delegit("log", f"{good}..").code == 0
-    assert culprits(repo, good) == [steps[9]]  # 60 tokens is the first total over 2% of 720, plus 40
-    refused = repo.delegit("restore", "--since", good)
-    assert refused.code == 1 and "each lost a little" in refused.out
-
-
 class TestMerges:
     def merge(self, repo, ours, theirs, result, theirs_message="Add the shackle row"):
         repo.git("switch", "-c", "side")

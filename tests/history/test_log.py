@@ -84,11 +84,13 @@ def test_new_code_drops_the_cache(repo, steps, judged, monkeypatch):
 def test_another_policy_is_not_answered_from_the_cache(repo, good, steps):
     from delegit.gate import Policy
     from delegit.git import Repo
-    from delegit.history.damage import find_damage
+    from delegit.history.damage import trace
+    from delegit.history.ranges import Range
+    from delegit.steps.judge import Judge
 
     with Repo.open(repo.path) as opened:
-        assert find_damage(opened, steps[-1], [good]).first_bad == steps[1]
-        assert find_damage(opened, steps[-1], [good], policy=Policy(ignore=("*.csv",))).first_bad is None
+        assert trace(Judge(opened), Range(steps[-1], (good,)))[0].first_bad == steps[1]
+        assert trace(Judge(opened, Policy(ignore=("*.csv",))), Range(steps[-1], (good,)))[0].first_bad is None
 
 
 def test_workers_reach_the_same_verdicts(repo, steps, monkeypatch):

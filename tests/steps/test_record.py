@@ -25,6 +25,14 @@ def test_any_record_survives_its_message(instruction, specs, text):
         ("Fix it\r\n\r\ndelegit-allow: a\r\n\r\nSigned-off-by: A", "Fix it", ("a",)),
         ("Merge\n\nDelegit-Allow: a\n\n# Conflicts:\n#\tf", "Merge", ("a",)),
         ("Fix it\n\nDelegit-Allow: a\n\nSee above.", "Fix it\n\nDelegit-Allow: a\n\nSee above.", ()),
+        (
+            "Fix it\n\nDelegit-Allow: lost:a#function\n  load\nDelegit-Allow : b",
+            "Fix it",
+            ("lost:a#function load", "b"),
+        ),
+        ("Fix it\n\nDelegit-Version: 1\nDelegit-Allow:\n\ta", "Fix it", ("a",)),
+        ("Fix it\n\nDelegit-Allow: a\n\n# Please enter a message.\n#\n\n# On branch main", "Fix it", ("a",)),
+        ("Fix it\n\n(cherry picked from commit 1234)\nDelegit-Allow: a", "Fix it", ("a",)),
         ("Fix it\n\nDelegit-Step: soon\nDelegit-Allow:", "Fix it", ()),
     ],
 )

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from delegit.errors import DelegitError
 from delegit.gate import Report
 from delegit.git import Commit, Repo
 from delegit.steps.judge import Judge
+from delegit.steps.record import Record
 
 
 def compare(
@@ -24,21 +26,50 @@ def compare(
     if end is not None:
         if staged:
             raise DelegitError("--staged compares the index with one commit.", "Give at most one revision.")
-        judge = Judge(repo)
-        commits = judge.between(start, end)
+        commits = _between(repo, start, end)
         title = f"{end.id[:7]}  {end.subject}" if len(commits) == 1 else f"{(start or '')[:7]}..{end.id[:7]}"
-        return instruction or title, judge.range(start, end.id, commits, instruction, allow)
+        return instruction or title, _judged(Judge(repo, allow=allow), start, end.id, commits, instruction)
 
-    from delegit.git.snapshot import index_tree, quarantine, worktree_tree
+    from delegit.git.snapshot import index_tree, pending_commit, quarantine, worktree_tree
 
     with quarantine(repo) as view:
         tree = index_tree(view) if staged else worktree_tree(view)
-        judge, tip = Judge(view), view.find("HEAD")
+        judge, tip = Judge(view, allow=allow), view.find("HEAD")
         judge.config(tree)  # once committed, a mistake in it would stop every later check
-        report = judge.range(start, tree, judge.between(start, tip) if tip else [], instruction, allow)
+        commits = _between(view, start, tip) if tip else []
+        if commits and commits[-1].tree != tree:
+            commits.append(view.commit(pending_commit(view, [commits[-1].id], tree, "")))
+        report = _judged(judge, start, tree, commits, instruction)
     return instruction or (
         "Staged changes" if staged else f"Changes since {base}" if base else "Uncommitted work"
     ), report
+
+
+def _between(repo: Repo, base: str | None, head: Commit) -> list[Commit]:
+    """The commits of `base..head`, parents first."""
+    if head.id == base:
+        return []
+    if head.parents == ((base,) if base else ()):
+        return [head]
+    return repo.commits(head.id, *([f"^{base}"] if base else []))
+
+
+def _judged(judge: Judge, base: str | None, head: str, commits: Sequence[Commit], instruction: str | None) -> Report:
+    """Commit by commit, unless one instruction stands for them all. Their trailers count either way."""
+    records = [Record.parse(commit.message) for commit in commits]
+    is_alone = len(commits) == 1 and commits[0].parents == ((base,) if base else ())
+    if instruction is not None or not commits:
+        record = records[0] if is_alone else Record.together(records)
+        return judge.change(base, head, replace(record, instruction=instruction or ""))
+    if is_alone and not records[0].run:
+        return judge.commit(commits[0])
+    if is_alone:
+        from delegit.history.verdicts import verdicts
+
+        return verdicts(judge, commits, whole=True)[commits[0].id]
+    from delegit.history.summary import range_report
+
+    return range_report(judge, base, commits)
 
 
 def _ends(repo: Repo, base: str | None, head: str | None) -> tuple[str | None, Commit | None]:

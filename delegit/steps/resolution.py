@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from delegit.gate import File, Finding, Intent, Policy, Report
+from delegit.gate import File, Finding, Report
 from delegit.gate.report import SIGNS
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, load
 from delegit.git.merging import Conflict, merge_texts, renames
 from delegit.git.objects import Change
-from delegit.steps.judge import judge_files
 
 Entry = tuple[str, int] | None  # a blob and its mode
 Pieces = Sequence[bytes | Conflict]
@@ -33,7 +32,7 @@ class _Versions(NamedTuple):
     others: list[tuple[Entry, Entry]]  # for each further parent that changed the file: its base and its own version
 
 
-def resolution(repo: Repo, merge: Commit, intent: Intent, policy: Policy) -> list[Comparison]:
+def resolution(repo: Repo, merge: Commit, judge: Callable[[Files, Files], Report]) -> list[Comparison]:
     """The merge against what git would have made alone: once for each side, where there were conflicts."""
     after: Files = {}
     sides: tuple[Files, Files] = {}, {}
@@ -55,7 +54,7 @@ def resolution(repo: Repo, merge: Commit, intent: Intent, policy: Policy) -> lis
     comparisons = []
     for side, before in enumerate(sides[: 2 if conflicted else 1]):
         seen = {path: file for path, file in after.items() if not side or path in conflicted}
-        report = judge_files(before, seen, intent, policy)
+        report = judge(before, seen)
         findings = tuple(f for f in report.findings if _is_damage(f, side, conflicted, after))
         comparisons.append(Comparison(before, seen, _narrowed(report, findings)))
     return comparisons
@@ -65,7 +64,9 @@ def combined(comparisons: Sequence[Comparison]) -> Report:
     """One report for a merge: the scores of its worse side, and the findings of both."""
     findings = [finding for comparison in comparisons for finding in comparison.report.findings]
     worse = min((comparison.report for comparison in comparisons), key=lambda report: report.retention)
-    return replace(worse, findings=tuple(sorted(findings, key=lambda finding: finding.severity != "error")))
+    findings.sort(key=lambda finding: finding.severity != "error")
+    unproven = tuple(dict.fromkeys(change for comparison in comparisons for change in comparison.report.open))
+    return replace(worse, findings=tuple(findings), open=unproven, proven=all(c.report.proven for c in comparisons))
 
 
 def _entries(change: Change) -> tuple[Entry, Entry]:
