@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "delegit.cli.check:check",
     "run": "delegit.cli.run:run",
     "show": "delegit.cli.attempts:show",
+    "review": "delegit.cli.review:review",
     "accept": "delegit.cli.attempts:accept",
     "undo": "delegit.cli.attempts:undo",
     "log": "delegit.cli.log:log",

@@ -147,7 +147,7 @@ class Worktree:
 
     def commit(self, message: str, *, verify: bool = True) -> str | Refusal:
         """Commit the index as the user would: their hooks run and their signing settings hold."""
-        args = ("commit", "-q", "--cleanup=verbatim", "-F", "-", *(() if verify else ("--no-verify",)))
+        args = ("commit", "-q", "--allow-empty", "--cleanup=verbatim", "-F", "-", *(() if verify else ("--no-verify",)))
         settings = ("-c", f"core.hooksPath={self._hooks}", "-c", "i18n.commitEncoding=UTF-8")
         text = message.encode(errors="replace")
         done = self._writer.attempt(self.repo, *settings, *args, stdin=text, terminal=self._signs())

@@ -39,14 +39,22 @@ class Ruling:
 
 
 def judge_incoming(
-    repo: Repo, route: Route, branch: str, base: str | None, tip: str, known: Sequence[str], *, pending: bool = False
+    repo: Repo,
+    route: Route,
+    branch: str,
+    base: str | None,
+    tip: str,
+    known: Sequence[str],
+    *,
+    pending: bool = False,
+    allow: Sequence[str] = (),
 ) -> Ruling:
     """Judge what `tip` has and `known` lacks, under the settings of `base`. A `pending` tip is not yet committed."""
     from delegit.history.branches import brought_in
 
     settings = load_settings(repo, base, tip)
     limit = settings.max_commits and settings.max_commits + pending
-    search = brought_in(Judge(repo, settings.policy if base else None), Range(tip, tuple(known), limit))
+    search = brought_in(Judge(repo, settings.policy if base else None, allow), Range(tip, tuple(known), limit))
     culprits = tuple(
         (None if pending and culprit.commit.id == tip else culprit.commit, culprit.at_tip)
         for culprit in search.culprits

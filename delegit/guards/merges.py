@@ -16,6 +16,7 @@ from delegit.git.process import decode
 from delegit.git.snapshot import index_tree, pending_commit, quarantine
 from delegit.guards.incoming import Route, Ruling, judge_incoming
 from delegit.steps.judge import Judge
+from delegit.steps.kept import kept_allowances
 
 _ID = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
 
@@ -27,15 +28,34 @@ def before_merge_commit(repo: Repo) -> Ruling | None:
 
 
 def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | None:
-    """`commit-msg`: the one hook that sees every kind of merge commit, with its message and trailers."""
+    """`commit-msg`: the one hook that sees every kind of merge commit, with its message and trailers.
+
+    It adds a trailer for each finding that `delegit review` kept.
+    """
     head, message = repo.find("HEAD"), _message(repo, message_file)
     if head is None:
         return None
-    if heads := re.findall(_ID, _state(repo, "MERGE_HEAD")):
-        return _judge_merge(repo, "merge", heads, message)
-    if heads := _squashing(repo, head):
-        return _judge_squash(repo, head, heads, message, message_file)
-    return _judge_commit(repo, head, message) if commits else None
+    merging = re.findall(_ID, _state(repo, "MERGE_HEAD"))
+    squashing = [] if merging else _squashing(repo, head)
+
+    def judged(allow: Sequence[str] = ()) -> Ruling:
+        if merging or squashing:
+            return _judge_merge(repo, "merge" if merging else "squash", merging or squashing, message, allow)
+        return _judge_commit(repo, head, message, allow)
+
+    if not (merging or squashing or commits):
+        return None
+    ruling, kept = judged(), kept_allowances(repo)
+    if specs := tuple(spec for spec in ruling.report.allows if spec in kept):
+        ruling = judged(specs)
+    if ruling.culprits:
+        return ruling
+    if squashing and not ruling.skipped:  # later there is only the squash, so it has to record what its commits settled
+        specs = _judge_commit(repo, head, message).report.allows
+    if specs:
+        options = (f"--trailer=Delegit-Allow: {spec}" for spec in specs)
+        repo.git("interpret-trailers", "--in-place", "--no-divider", *options, str(message_file.resolve()))
+    return replace(ruling, recorded=specs)
 
 
 def after_merge(repo: Repo) -> Ruling | None:
@@ -46,29 +66,19 @@ def after_merge(repo: Repo) -> Ruling | None:
     return judge_incoming(repo, "fast-forward", _branch(repo), old.id, head.id, [old.id])
 
 
-def _judge_merge(repo: Repo, route: Route, heads: Sequence[str], message: str) -> Ruling:
+def _judge_merge(repo: Repo, route: Route, heads: Sequence[str], message: str, allow: Sequence[str] = ()) -> Ruling:
     base = repo.commit("HEAD").id
     parents = [repo.commit(id).id for id in (base, *heads)]  # a head may be a tag
     with quarantine(repo) as view:
         tip = pending_commit(view, parents, index_tree(view), message)
-        return judge_incoming(view, route, _branch(repo), base, tip, [base], pending=True)
+        return judge_incoming(view, route, _branch(repo), base, tip, [base], pending=True, allow=allow)
 
 
-def _judge_squash(repo: Repo, head: Commit, heads: Sequence[str], message: str, file: Path) -> Ruling:
-    """The commits are judged one by one, but later there is only the squash. So it has to record what they settled."""
-    ruling = _judge_merge(repo, "squash", heads, message)
-    if ruling.culprits or ruling.skipped:
-        return ruling
-    if specs := _judge_commit(repo, head, message).report.allows:
-        options = (f"--trailer=Delegit-Allow: {spec}" for spec in specs)
-        repo.git("interpret-trailers", "--in-place", "--no-divider", *options, str(file.resolve()))
-    return replace(ruling, recorded=specs)
-
-
-def _judge_commit(repo: Repo, head: Commit, message: str) -> Ruling:
+def _judge_commit(repo: Repo, head: Commit, message: str, allow: Sequence[str] = ()) -> Ruling:
     parents = head.parents if _is_amending(head) else (head.id,)
     with quarantine(repo) as view:
-        errors = Judge(view).commit(view.commit(pending_commit(view, parents, index_tree(view), message))).errors
+        commit = view.commit(pending_commit(view, parents, index_tree(view), message))
+        errors = Judge(view, allow=allow).commit(commit).errors
     unchecked = tuple(error for error in errors if error.kind == "unchecked")
     damage = tuple(error for error in errors if error.kind != "unchecked")
     return Ruling("commit", _branch(repo), next(iter(parents), None), ((None, damage),) if damage else (), unchecked)

@@ -31,10 +31,11 @@ def compare(
         return instruction or title, _judged(Judge(repo, allow=allow), start, end.id, commits, instruction)
 
     from delegit.git.snapshot import index_tree, pending_commit, quarantine, worktree_tree
+    from delegit.steps.kept import kept_allowances
 
     with quarantine(repo) as view:
         tree = index_tree(view) if staged else worktree_tree(view)
-        judge, tip = Judge(view, allow=allow), view.find("HEAD")
+        judge, tip = Judge(view, allow=(*allow, *kept_allowances(repo))), view.find("HEAD")
         judge.config(tree)  # once committed, a mistake in it would stop every later check
         commits = _between(view, start, tip) if tip else []
         if commits and commits[-1].tree != tree:

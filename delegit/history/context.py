@@ -1,41 +1,82 @@
-"""Show a changed value within its line, since a reader of history no longer has that version open."""
+"""Show a change in its whole lines, since the reader does not have those versions of the file open."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from delegit.formats.storage import decode
 from delegit.gate import Finding
 from delegit.git import Commit, Repo
+from delegit.steps.secrets import scrubbed
 
-_AROUND = 40  # characters on either side
+GAP = "⋮"
+"""A line of its own between lines that are not neighbours in the file."""
+
+_AROUND = 120  # characters on either side of a change; the rest of a longer line is left out
+_MOST = 4_000  # characters on each side
+
+_Stretch = tuple[str, int, int]
 
 
-def text_at(repo: Repo, revision: str, path: str | None) -> str:
+def text_at(repo: Repo, revision: str | None, path: str | None) -> str:
     """A file's text as offsets and line numbers count it. Empty where there is none."""
-    decoded = decode(repo.read(revision, path) or b"") if path else None
+    decoded = decode(repo.read(revision, path) or b"") if revision and path else None
     return decoded[0] if decoded else ""
 
 
 def in_context(repo: Repo, commit: Commit, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """The findings on a commit, with each before and after that is part of one line widened."""
+    """The places of a merge's findings are in files that git would have made, so those stay as they are."""
+    return in_lines(repo, commit.parents[0], commit.id, findings) if len(commit.parents) == 1 else tuple(findings)
 
-    @cache
-    def lines(revision: str, path: str | None) -> list[str]:
-        return text_at(repo, revision, path).split("\n")
 
-    def widened(text: str | None, revision: str, path: str | None, number: int | None) -> str | None:
-        line = "".join(lines(revision, path)[number - 1 : number]) if text and number else ""
-        if not text or (at := line.find(text)) < 0:
-            return None
-        start, end = max(0, at - _AROUND), at + len(text) + _AROUND
-        return "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
+def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """The findings on a change, each with the lines that it touches for its before and after."""
+    old, new = (cache(partial(text_at, repo, revision)) for revision in (base, head))
 
     def shown(finding: Finding) -> Finding:
-        before = widened(finding.before, f"{commit.id}^", finding.base_path, finding.base_line)
-        after = before and widened(finding.after, commit.id, finding.path, finding.line)
-        return replace(finding, before=before, after=after) if after else finding
+        was: list[_Stretch] = []
+        now: list[_Stretch] = []
+        for patch in finding.patches if finding.kind != "masked" else ():
+            went = patch.base_path or "", patch.base_start, patch.base_end
+            came = patch.path or "", patch.start, patch.end
+            if went[2] > len(old(went[0])) or came[2] > len(new(came[0])):  # not text, as with a Word file
+                return finding
+            was += [went] if went[1] < went[2] or (went[0] and not _fills_lines(new, came)) else []
+            now += [came] if came[1] < came[2] or (came[0] and not _fills_lines(old, went)) else []
+        if not was and not now:
+            return finding
+        return scrubbed(replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)))
 
-    return tuple(shown(finding) if finding.kind == "altered" else finding for finding in findings)
+    return tuple(map(shown, findings))
+
+
+def _lines(text: str, start: int, end: int) -> tuple[int, int]:
+    if text[start:end].strip():
+        start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
+    stop = text.find("\n", end)
+    return max(text.rfind("\n", 0, start) + 1, start - _AROUND), min(stop if stop >= 0 else len(text), end + _AROUND)
+
+
+def _fills_lines(read: Callable[[str], str], stretch: _Stretch) -> bool:
+    path, start, end = stretch
+    low, high = _lines(read(path), start, end)
+    return not (read(path)[low:start] + read(path)[end:high]).strip(" \t,;")
+
+
+def _excerpt(read: Callable[[str], str], stretches: list[_Stretch]) -> str | None:
+    text = f"\n{GAP}\n".join(_passages(read, stretches))
+    return (text if len(text) <= _MOST else f"{text[:_MOST]}…") or None
+
+
+def _passages(read: Callable[[str], str], stretches: list[_Stretch]) -> Iterator[str]:
+    joined: list[_Stretch] = []
+    for path, start, end in sorted((path, *_lines(read(path), start, end)) for path, start, end in stretches):
+        if joined and joined[-1][0] == path and not read(path)[joined[-1][2] : start].strip():
+            _, start, last = joined.pop()
+            end = max(end, last)
+        joined.append((path, start, end))
+    for path, start, end in joined:
+        text = read(path)
+        yield "…" * (text[start - 1 : start] not in "\n") + text[start:end] + "…" * (text[end : end + 1] not in "\n")

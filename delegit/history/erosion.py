@@ -41,8 +41,9 @@ def in_runs(judge: Judge, commits: Sequence[Commit], reports: Mapping[str, Repor
     drifts: dict[str, Drift] = {}
     found = {}
     for commit in commits:
-        if run := record_of(commit).run:
-            drifts[run], found[commit.id] = _step(judge, drifts.get(run, Drift()), commit, reports[commit.id])
+        if run := (record := record_of(commit)).run:
+            drifts[run], findings = _step(judge, drifts.get(run, Drift()), commit, reports[commit.id])
+            found[commit.id] = findings if record.step != 1 else []  # it may be the only one, and nothing adds up
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from delegit.gate import Finding, Report
-from delegit.gate.allow import fingerprint, is_allowed
+from delegit.gate.allow import is_allowed
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.context import text_at
@@ -141,11 +141,9 @@ class Follower:
 
 
 def reaching_back(repo: Repo, commit: Commit) -> tuple[str, ...]:
-    """The allowances that clear earlier commits: all of a merge or an empty commit, and otherwise the exact ones."""
-    record = record_of(commit)
-    if record.allow and (len(commit.parents) > 1 or not changed_paths(repo, commit)):
-        return record.allow
-    return tuple(filter(fingerprint, record.allow))
+    """The allowances that clear earlier commits: those of a merge, or of an empty commit."""
+    allow = record_of(commit).allow
+    return allow if allow and (len(commit.parents) > 1 or not changed_paths(repo, commit)) else ()
 
 
 def clears(allow: Sequence[str], finding: Finding, path: str | None) -> bool:

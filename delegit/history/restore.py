@@ -80,7 +80,7 @@ def plan(
         culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)
-    return _planned(repo, span.tip, culprits, mends, allow, complete=not paths and text is None and unit is None)
+    return planned(repo, span.tip, culprits, mends, allow, complete=not paths and text is None and unit is None)
 
 
 def would_restore(repo: Repo, tip: str, culprits: Sequence[Culprit], mends: Sequence[Mend]) -> bool:
@@ -91,10 +91,10 @@ def would_restore(repo: Repo, tip: str, culprits: Sequence[Culprit], mends: Sequ
     findings = {id(finding) for culprit in culprits for finding in culprit.findings}
     if findings - {id(mend.finding) for mend in mends} or any(m.obstacle for m in mends if id(m.finding) in findings):
         return False
-    return _planned(repo, tip, tuple(culprits), mends, (), complete=True).is_ready()
+    return planned(repo, tip, tuple(culprits), mends, (), complete=True).is_ready()
 
 
-def _planned(
+def planned(
     repo: Repo, tip: str, culprits: tuple[Culprit, ...], mends: Sequence[Mend], allow: Sequence[str], *, complete: bool
 ) -> Restoration:
     findings = {id(finding) for culprit in culprits for finding in culprit.findings}

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from delegit.gate import Finding
 from delegit.git import Commit
 from delegit.history.ranges import Range
 from delegit.history.search import Culprit, Search
+from delegit.render.excerpts import excerpt_lines
 from delegit.render.json import document, finding_fields
 from delegit.render.terminal import finding_lines
 from delegit.render.text import bold, clip, count, dim, green, quoted, red, safe, yellow
@@ -118,17 +118,7 @@ def _culprit_lines(culprit: Culprit, verbose: bool) -> list[str]:
     for finding, now, line in zip(shown, culprit.at_tip, finding_lines(shown, None), strict=False):
         elsewhere = now.path and now.path not in (finding.path, finding.base_path)
         lines.append(line + (dim(f" (its place is now in {safe(now.path or '')})") if elsewhere else ""))
-        lines += _excerpts(finding, None if verbose else _MOST_LINES)
+        lines += excerpt_lines(finding, None if verbose else _MOST_LINES)
     if hidden := len(culprit.findings) - len(shown):
         lines.append(dim(f"  … and {hidden:,} more; -v lists them"))
-    return lines
-
-
-def _excerpts(finding: Finding, most: int | None) -> list[str]:
-    lines = []
-    for text, sign, paint in ((finding.before, "-", red), (finding.after, "+", green)):
-        rows = text.strip("\n").split("\n") if text else []
-        cut = [row if most is None or len(row) <= _WIDTH else f"{row[: _WIDTH - 1]}…" for row in rows[:most]]
-        lines += [paint(f"    {sign} {safe(row)}") for row in cut]
-        lines += [dim(f"    {sign} … {count(len(rows) - len(cut), 'more line')}")] if len(rows) > len(cut) else []
     return lines

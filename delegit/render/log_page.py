@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from delegit.gate import Finding
 from delegit.gate.policy import DEFAULT_FLOOR
-from delegit.gate.sequences import common_blocks
 from delegit.history.log import Entry, Log
 from delegit.render.bisect import byline, range_words
+from delegit.render.excerpts import compared
 from delegit.render.log import remark
 from delegit.render.page import Mark, Series, curve, render_page
 from delegit.render.terminal import place
@@ -28,11 +26,6 @@ class Cell(NamedTuple):
     level: int
     retention: float
     number: int  # of the worst step among those that the cell stands for
-
-
-class Piece(NamedTuple):
-    text: str
-    differs: bool
 
 
 def log_page(log: Log, project: str) -> str:
@@ -63,7 +56,7 @@ def log_page(log: Log, project: str) -> str:
         byline=byline,
         place=place,
         remark=remark,
-        compared=_compared,
+        compared=compared,
     )
 
 
@@ -82,20 +75,3 @@ def _heat(entries: Sequence[Entry], width: int) -> list[tuple[str, dict[int, Cel
             cell = Cell(level, file.retention, index + 1)
             cells[index // width] = max(cells.get(index // width, cell), cell, key=lambda c: (c.level, -c.retention))
     return sorted(rows.items(), key=lambda row: (-max(c.level for c in row[1].values()), -len(row[1]), row[0]))
-
-
-def _compared(finding: Finding) -> list[tuple[str, list[Piece]]]:
-    """The before and the after, each cut into what they share and what they do not."""
-    old, new = (re.findall(r"\w+(?:\.\d+)*|\s+|.", text or "") for text in (finding.before, finding.after))
-    blocks = common_blocks(old, new)
-    sides = []
-    for side, (name, tokens) in enumerate((("before", old), ("after", new))):
-        shared = {block[side] + n for block in blocks for n in range(block[2])}
-        pieces: list[Piece] = []
-        for at, token in enumerate(tokens):
-            differs = at not in shared and bool(old and new)
-            if pieces and pieces[-1].differs == differs:
-                token = pieces.pop().text + token
-            pieces.append(Piece(token, differs))
-        sides.append((name, pieces))
-    return sides if old or new else []

@@ -56,7 +56,8 @@ def certain_repair(
     step = Step("the edit", before, after, policy, errors, instruction)
     mends = advance(step)
     guessed = {mend.path for mend in mends if isinstance(mend, Loss) and mend.is_guessed}
-    exact = _by_lines(step, {mend.path for mend in mends if mend.is_dated})
+    signs = {error.path for error in errors if error.path and error.kind in SIGNS}
+    exact = by_lines(step, signs - {mend.path for mend in mends if mend.is_dated})
     if guessed - exact.keys():
         raise Unclear("left the order of the lost and the new definitions open")
     deleted = {mend.path for mend in mends if isinstance(mend, FileFault) and mend.new is None}
@@ -71,14 +72,14 @@ def certain_repair(
     return files
 
 
-def _by_lines(step: Step, dated: Collection[str]) -> dict[str, File]:
+def by_lines(step: Step, paths: Collection[str]) -> dict[str, File]:
     """Placeholders, cuts and fences take no heed of units, so there whole lines are taken back where that is enough."""
     patches: dict[str, list[Patch]] = defaultdict(list)
     for patch in (patch for error in step.errors for patch in error.patches):
         for path in {patch.base_path, patch.path} - {None}:
             patches[path or ""].append(patch)
     files = {}
-    for path in {error.path for error in step.errors if error.path and error.kind in SIGNS}.difference(dated):
+    for path in paths:
         file, group = step.now.get(path), patches[path]
         if not (file and file.new and file.before and file.after):
             continue

@@ -59,6 +59,17 @@ class Job:
             raise DelegitError("There is no run to resume.", "Start one: delegit run --plan FILE")
         return job
 
+    @classmethod
+    def checks_of(cls, repo: Repo, run: str, step: int) -> tuple[tuple[str, ...], float | None]:
+        """The checks that a step has to pass, and their timeout. Once its run is forgotten, those of the settings."""
+        for path in (_file(repo, False), _file(repo, True)):
+            if (stored := store.load(path)) and stored.get("run") == run:
+                job = store.build(cls, stored | {"delegate": None, "reviewer": None}, path)
+                checks = dict.fromkeys(job.steps[step - 1].check + job.options.check)
+                return tuple(map(_with_keys, checks)), job.options.timeout
+        settings = load_config(repo, "HEAD").run
+        return settings.check, settings.timeout
+
     def save(self, repo: Repo) -> None:
         stored = {each.name: getattr(self, each.name) for each in fields(self)} | {
             "steps": [_mapped(asdict(step), redact) for step in self.steps],
