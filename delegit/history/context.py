@@ -28,7 +28,11 @@ def text_at(repo: Repo, revision: str | None, path: str | None) -> str:
 
 def in_context(repo: Repo, commit: Commit, findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """The places of a merge's findings are in files that git would have made, so those stay as they are."""
-    return in_lines(repo, commit.parents[0], commit.id, findings) if len(commit.parents) == 1 else tuple(findings)
+    return (
+        in_lines(repo, commit.parents[0], commit.id, findings)
+        if len(commit.parents) == 1
+        else scrubbed(tuple(findings))
+    )
 
 
 def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -45,11 +49,9 @@ def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding
                 return finding
             was += [went] if went[1] < went[2] or (went[0] and not _fills_lines(new, came)) else []
             now += [came] if came[1] < came[2] or (came[0] and not _fills_lines(old, went)) else []
-        if not was and not now:
-            return finding
-        return scrubbed(replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)))
+        return replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)) if was or now else finding
 
-    return tuple(map(shown, findings))
+    return scrubbed(tuple(map(shown, findings)))
 
 
 def _lines(text: str, start: int, end: int) -> tuple[int, int]:

@@ -70,10 +70,7 @@ def trace(
         for error in reports[commit.id].errors
         if error.kind == "unchecked" and (error.path is None or is_wanted(error, None))
     )
-    culprits, notes = (
-        tuple(Culprit(c, record_of(c), *zip(*group[c.id], strict=True)) for c in commits if group[c.id])
-        for group in (found, noted)
-    )
+    culprits, notes = (tuple(Culprit.of(c, group[c.id]) for c in commits if group[c.id]) for group in (found, noted))
     return Search(span, culprits, len(commits), unchecked, span.leaves_out(commits), notes=notes), mends
 
 

@@ -14,9 +14,10 @@ from delegit.git.files import Files, changed_files, load
 from delegit.git.patch import patch
 from delegit.git.snapshot import edited_tree, quarantine
 from delegit.history.damage import trace
+from delegit.history.evidence import ranked
 from delegit.history.following import Follower
 from delegit.history.ranges import Range, covering
-from delegit.history.search import Culprit
+from delegit.history.search import Culprit, Search
 from delegit.history.text import find_text
 from delegit.history.units import UnitSearch
 from delegit.history.verdicts import Progress, judge_all
@@ -77,21 +78,25 @@ def plan(
         culprits, mends = UnitSearch(repo, span, unit, only, paths, progress).find()
     elif text is None:
         search, mends = trace(Judge(repo), span, paths, progress=progress)
+        search = search if only else ranked(repo, search, mends)  # what is only in doubt has to be named
         culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)
     return planned(repo, span.tip, culprits, mends, allow, complete=not paths and text is None and unit is None)
 
 
-def would_restore(repo: Repo, tip: str, culprits: Sequence[Culprit], mends: Sequence[Mend]) -> bool:
-    """Whether `restore` would undo all the damage of some culprits. They and the mends are those that `trace` gave.
+def with_restores(repo: Repo, search: Search, mends: Sequence[Mend]) -> Search:
+    """Try `restore` for each culprit. The search and the mends are those of `trace`, so no history is read again."""
 
-    No history is read again: it costs one splice of the damaged files and one judgement of them.
-    """
-    findings = {id(finding) for culprit in culprits for finding in culprit.findings}
-    if findings - {id(mend.finding) for mend in mends} or any(m.obstacle for m in mends if id(m.finding) in findings):
-        return False
-    return planned(repo, tip, tuple(culprits), mends, (), complete=True).is_ready()
+    def tried(culprit: Culprit) -> Culprit:
+        findings = {id(finding) for finding in culprit.findings}
+        if all(mend.obstacle for mend in mends if id(mend.finding) in findings):
+            return culprit
+        restoration = planned(repo, search.range.tip, (culprit,), mends, (), complete=True)
+        is_ready = restoration.is_ready(partial=True)
+        return replace(culprit, restores=None if not is_ready else "some" if restoration.blocked else "all")
+
+    return replace(search, culprits=tuple(map(tried, search.culprits)))
 
 
 def planned(

@@ -224,7 +224,7 @@ class Carrier:
             if node.span == (extra.start, extra.end):
                 moved = replace(extra, path=twin.doc.path, start=twin.unit.start, end=twin.unit.end)
                 if not is_copy:
-                    return self._blocked(moved, "edited it")
+                    return self._blocked(replace(moved, reworked_by=self.step.name), "edited it")
                 if twin.parent and self._texts(twin.parent)[twin.text] > 1:
                     return moved
         self._healed_base.add(extra.path, extra.start, extra.end)
@@ -271,7 +271,11 @@ class Carrier:
             return self._blocked(moved, "changed all such values, the wrong one too")
         wrong = node.doc.text[mend.start : mend.end]
         is_loss = len(words_of(mend.right)) > 2 * len(words_of(wrong))
-        return self._blocked(moved, "rewrote the text at its place") if is_loss else None
+        return (
+            self._blocked(replace(moved, reworked_by=self.step.name), "rewrote the text at its place")
+            if is_loss
+            else None
+        )
 
 
 def _stands_anywhere(node: Node) -> bool:

@@ -33,6 +33,7 @@ class _Mend:
     rank: int = 0  # orders the mends that share a place
     obstacle: Obstacle | None = None
     is_dated: bool = False  # a step would have changed the text that it puts back
+    reworked_by: str | None = None  # a later step that edited this very place on purpose
     buried: tuple[str, str] | None = None  # a step that lost the unit around it, and that text, which offsets count in
 
 
