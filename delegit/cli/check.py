@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import click
 
 from delegit.cli.output import exit_code, json_option, load, progress, say
-from delegit.cli.revisions import refuse_paths
+from delegit.cli.revisions import refuse_paths, review_command
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
 from delegit.history.compare import compare
@@ -67,6 +69,7 @@ def check(
         refuse_paths(repo, base, head, hint="Leave it out: content may move between files, so all are judged.")
         title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
     render = load(FORMATS[form])
+    render = partial(render, review=review_command(base, head, message)) if form == "text" else render
     if text := render(report, title, verbose=verbose):
         say(text)
     return exit_code(report)

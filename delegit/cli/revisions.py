@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import shlex
 
 import click
 
 from delegit.errors import DelegitError
 from delegit.git import Repo
+from delegit.render.text import quoted, safe
 
 
 class WithPaths(click.Command):
@@ -28,3 +30,13 @@ def refuse_paths(repo: Repo, *revisions: str | None, hint: str) -> None:
     for name in revisions:
         if name and name not in ("..", "...") and os.path.lexists(name) and repo.find(name) is None:
             raise DelegitError(f"'{name}' is a path, not a commit.", hint)
+
+
+def review_command(base: str | None, head: str | None, instruction: str | None) -> str:
+    """The `delegit review` for what `check` was given."""
+    if base is None or (base == "HEAD" and head is None):
+        return "delegit review" + (f" -m {shlex.quote(safe(instruction, lines=True))}" if instruction else "")
+    name = (
+        f"{base}..{head}" if head else base.removesuffix("^!") if base.endswith("^!") or ".." in base else f"{base}.."
+    )
+    return f"delegit review {quoted(name)}"

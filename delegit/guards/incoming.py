@@ -54,7 +54,8 @@ def judge_incoming(
 
     settings = load_settings(repo, base, tip)
     limit = settings.max_commits and settings.max_commits + pending
-    search = brought_in(Judge(repo, settings.policy if base else None, allow), Range(tip, tuple(known), limit))
+    judge = Judge(repo, settings.policy if base else None, allow)
+    search = brought_in(judge, Range(tip, tuple(known), limit), erosion=settings.erosion)
     culprits = tuple(
         (None if pending and culprit.commit.id == tip else culprit.commit, culprit.at_tip)
         for culprit in search.culprits

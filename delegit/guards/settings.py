@@ -19,6 +19,7 @@ class Settings:
     policy: Policy
     branches: tuple[str, ...]  # those that the push hooks guard
     max_commits: int | None  # how many of the newest incoming commits are judged
+    erosion: bool  # whether slow erosion outside runs is refused too
 
     def guards(self, branch: str) -> bool:
         return any(fnmatchcase(branch, pattern) for pattern in self.branches)
@@ -28,6 +29,7 @@ def load_settings(repo: Repo, base: str | None, tip: str | None = None) -> Setti
     """The settings of the branch that a change goes into. Where they are broken, the change's own may mend them."""
     config = Judge(repo).config(base, tip)
     table = Table(config.hooks, f"[hooks] in {CONFIG_FILE}")
-    table.only("branches", "max_commits")
+    table.only("branches", "max_commits", "erosion")
     most = table.count("max_commits")
-    return Settings(config.policy, table.texts("branches") or ("*",), _MAX_COMMITS if most is None else most or None)
+    limit = _MAX_COMMITS if most is None else most or None
+    return Settings(config.policy, table.texts("branches") or ("*",), limit, bool(table.flag("erosion")))

@@ -19,9 +19,11 @@ from delegit.steps.judge import Judge
 _REWORK = ("lost", "altered", "moved", "tests", "comments")
 
 
-def brought_in(judge: Judge, span: Range, reports: Mapping[str, Report] | None = None) -> Search:
+def brought_in(
+    judge: Judge, span: Range, reports: Mapping[str, Report] | None = None, *, erosion: bool = False
+) -> Search:
     """The damage that lasts to the tip. Where the branch only reworked code or files of its own, that is a note."""
-    search = trace(judge, span, reports=reports)[0]
+    search = trace(judge, span, reports=reports, erosion=erosion)[0]
     culprits: list[Culprit | None] = []
     notes: list[Culprit | None] = [*search.notes]
     for culprit in search.culprits:

@@ -72,6 +72,8 @@ def _ways_on(ruling: Ruling, skippable: bool) -> list[tuple[str, str]]:
                 back = [("Undo it", f"git reset --keep {(ruling.base or '')[:12]}")]
     if any(error.allow is None for error in report.errors):
         meant = "no trailer can allow this: first change .delegit.toml on " + safe(ruling.branch)
+    ids = [commit.id[:7] for commit, _ in ruling.culprits if commit and ruling.route not in ("merge", "squash")]
+    back.append(("Choose", "; ".join(f"delegit review {id}" for id in ids[:_MOST_CULPRITS]) or "delegit review"))
     return [*back, ("Mend it", mend), ("If it is meant", meant), *([("Skip the check", skip)] if skip else [])]
 
 

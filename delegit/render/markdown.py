@@ -27,7 +27,7 @@ def report_markdown(report: Report, title: str = "", *, verbose: bool = False) -
     if report.findings:
         blocks.append(_table(("Finding", "Place", "What happened"), [_row(finding) for finding in report.findings]))
     if report.allows:
-        blocks.append("Put the content back or, if these changes are meant, record that in the commit message:")
+        blocks.append("Put the content back with `delegit review` or, if it is meant, say so in the commit message:")
         # An indented block, unlike a fenced one, cannot be closed by what it holds.
         blocks.append("\n".join(f"    Delegit-Allow: {safe(spec)}" for spec in report.allows[:_MOST_ROWS]))
     if verbose and report.explained:

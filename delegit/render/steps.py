@@ -81,6 +81,7 @@ def ways_on(attempt: Attempt, name: str, *, look: bool = True) -> list[str]:
     if attempt.cause == "unchanged":
         return []
     offers, more = [f"{dim('Look:')} delegit show {name}"] * look, ""
+    offers += [f"{dim('Choose:')} delegit review {name}"] * (attempt.cause == "gate")
     if attempt.cause == "conflict":
         more = f"Run the step again, or resolve it by hand: git cherry-pick {attempt.commit[:12]}"
     elif attempt.report and not all(error.allow for error in attempt.report.errors):

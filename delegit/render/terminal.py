@@ -91,7 +91,7 @@ def moved_sentence(report: Report) -> str:
     return f"{count(report.moved, safe(report.moved_kind))} moved unchanged. " if report.moved else ""
 
 
-def report_text(report: Report, title: str = "", *, verbose: bool = False) -> str:
+def report_text(report: Report, title: str = "", *, verbose: bool = False, review: str = "") -> str:
     """The whole answer of `delegit check`."""
     if not report.files:
         return f"{green('✓')} Nothing changed, so there is nothing to check."
@@ -103,6 +103,8 @@ def report_text(report: Report, title: str = "", *, verbose: bool = False) -> st
     tally = ", ".join(count(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n) or "No findings"
     summary = f"{tally} in {count(len(report.files), 'file')}; {retention_clause(report)}."
     lines.append(f"  {moved_sentence(report)}{summary}")
+    if review and any(error.kind != "unchecked" for error in report.errors):
+        lines.append(f"  {dim('Keep or put back each:')} {review}")
     if options := allow_options(report):
         lines.append(f"  {dim('If you meant it:')} {options}")
     return "\n".join(lines)

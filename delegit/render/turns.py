@@ -59,6 +59,7 @@ def _for_user(outcome: Outcome, home: Path | None) -> list[str]:
         lines = [
             _HEADLINES[outcome.stage],
             *(_kept(outcome) if outcome.stage == "answered" else _lines(verdict.damage)),
+            "  To keep or put back each: delegit review",
         ]
     if verdict.discarded:
         lines += ["delegit: uncommitted work was discarded:", *_lines(verdict.discarded)]

@@ -13,6 +13,7 @@ from delegit.gate import Intent, Policy, Report
 from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, changed_files
+from delegit.git.search import TreeFiles
 from delegit.steps.config import Config
 from delegit.steps.record import NOT_SIGNS, Record
 from delegit.steps.secrets import scrubbed
@@ -43,7 +44,7 @@ def judge_files(
 ) -> Report:
     """The gate's report, with any change to the gate's own settings added, and with no secret in it."""
     intent = Intent(intent) if isinstance(intent, str) else intent
-    report = gate.check(before, after, intent, policy)
+    report = gate.check(before, after, intent, policy, tree)
     if changed := settings_findings(before, after, intent.allow, policy, delegated=delegated):
         findings = sorted((*changed, *report.findings), key=lambda finding: finding.severity != "error")
         report = replace(report, findings=tuple(findings))
@@ -106,4 +107,5 @@ class Judge:
     ) -> Report:
         """Every verdict on a commit or a tree comes from here."""
         policy = policy or self.policy or self.config(base, head).policy
-        return judge_files(before, after, intent_of(self.allowing(record)), policy, delegated=record.run is not None)
+        intent, tree = intent_of(self.allowing(record)), TreeFiles(self.repo, head)
+        return judge_files(before, after, intent, policy, delegated=record.run is not None, tree=tree)

@@ -20,8 +20,10 @@ from delegit.triage.items import Item, Outcome
 
 class LandedCommits:
     def __init__(self, repo: Repo, span: Range, only: Collection[str], title: str, notify: Notify) -> None:
-        if span.tip != repo.commit("HEAD").id:
-            raise DelegitError("That range does not end at the commit that is checked out.", "Check it out first.")
+        if span.tip != (head := repo.commit("HEAD").id):
+            if not repo.is_ancestor(span.tip, head):
+                raise DelegitError(f"{span.tip[:7]} is not part of this branch.", "Check out a branch that has it.")
+            only, span = {span.tip, *(commit.id for commit in span.commits(repo))}, span._replace(tip=head)
         self._repo, self._tip, self._notify, self.title = repo, span.tip, notify, title
         search, self._mends = trace(Judge(repo), span)
         self._culprits = [culprit for culprit in search.culprits if not only or culprit.commit.id in only]

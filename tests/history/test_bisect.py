@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import sys
 
@@ -260,3 +261,42 @@ def test_a_loss_in_a_renamed_file_is_not_said_to_be_in_the_new_one(repo, good):
     repo.git("mv", "stock.csv", "store.csv")
     repo.commit("Rename stock.csv to store.csv")
     assert "gone (its place is now in store.csv)" in repo.delegit("bisect").out
+
+
+class TestEvidence:
+    def module(self, *names):
+        return "\n\n".join(f"def {name}(rows):\n    return [row.{name} for row in rows if row]\n" for name in names)
+
+    def test_what_is_still_used_comes_first_and_each_printed_command_works(self, repo, good):
+        names = ["net_price", "net_weight", "net_height", "net_count"]
+        start = repo.commit("Add sums", {"sums.py": self.module(*names), "main.js": "print(sums.net_weight(rows));\n"})
+        altered = save(repo, "Add the lantern row", [*swapped(START, "88.75", "88.57"), NEW[0]])
+        used = repo.commit("Add net_depth", {"sums.py": self.module(names[0], *names[2:], "net_depth")})
+        found = repo.delegit("bisect", start, "--json").json["culprits"]
+        assert [(culprit["commit"], culprit["rank"]) for culprit in found] == [(altered, 2), (used, 1)]
+        shown = repo.delegit("bisect", start).out
+        assert shown.index(used[:7]) < shown.index(altered[:7]) and "net_weight is still used at main.js:1" in shown
+        commands = re.findall(r"delegit (restore .*)", shown)
+        assert [repo.delegit(*shlex.split(command)).code for command in commands] == [0, 0]
+        assert culprits(repo, start) == []
+
+    def test_no_command_is_printed_that_would_fail(self, repo, good):
+        bad = save(repo, "Add the lantern row", [*without(START, "rope"), NEW[0]])
+        rows = [*without(START, "rope"), NEW[0]]
+        tip = save(repo, "Shuffle the rows", [*rows[1::3], *rows[2::3], *rows[::3]])
+        assert repo.delegit("restore", bad).code == 1
+        shown = repo.delegit("bisect", good).out
+        assert "delegit restore" not in shown and f"git show {bad[:7]} -- stock.csv" in shown
+        assert "delegit restore" not in repo.delegit("bisect", good, f"{tip}~").out
+
+    def test_where_messages_are_terse_what_they_may_have_meant_is_only_in_doubt(self, repo):
+        rows = [f"part{n},shelf{n % 7},2025-01-{n % 28 + 1:02},{n * 37 % 91}.{n:02}" for n in range(60)]
+        good = save(repo, "Start", rows)
+        terse = [save(repo, "Weekly chores", rows := [*rows[:n], *rows[n + 1 :]]) for n in range(3, 30, 3)]
+        found = repo.delegit("bisect", good, "--json")
+        assert (found.code, found.json["culprits"], len(found.json["doubtful"])) == (1, [], 9)
+        clear = save(repo, "Add the lantern row", [*rows[1:], NEW[0]])
+        assert (culprits(repo, good), culprits(repo, good, "--all")) == ([clear], [*terse, clear])
+        assert culprits(repo, good, terse[1]) == terse[:2]
+        assert repo.delegit("restore", "--since", good, "--json").json["culprits"][0]["commit"] == clear
+        assert repo.delegit("restore", terse[0]).code == 0

@@ -134,6 +134,9 @@ class TestErosion:
         assert agreed(repo, good) == repo.delegit("log", f"{good}..").code == 0
         assert [note["commit"] for note in repo.delegit("bisect", good, "--json").json["notes"]] == [steps[9]]
         assert culprits(repo, good, "--erosion") == [steps[9]]
+        repo.git("switch", "-qc", "strict", good)
+        repo.commit("Refuse erosion", {".delegit.toml": "[hooks]\nerosion = true\n"})
+        assert repo.delegit("hook", "incoming", "strict", "main").code == 1
 
     def test_the_squash_of_steps_that_passed_passes_everywhere(self, repo):
         good, steps = self.steps(repo, None)
@@ -188,6 +191,12 @@ class TestABranchThatReworksItsOwn:
     def test_code_that_it_only_moved_is(self, repo, start):
         repo.commit("Move height to b.py", {"a.py": "\n\n".join(FUNCTIONS[:2]), "b.py": "\n\n".join(FUNCTIONS[2:])})
         repo.commit("Sort the functions", {"b.py": FUNCTIONS[3]})
+        assert agreed(repo, start) == 1
+
+    def test_code_that_it_still_uses_is(self, repo, start):
+        user = "from a import count\n\nprint(count([]))\n"
+        repo.commit("Add count", {"a.py": "\n\n".join(FUNCTIONS), "main.py": user})
+        repo.commit("Sort the functions", {"a.py": "\n\n".join(FUNCTIONS[:3])})
         assert agreed(repo, start) == 1
 
     def test_a_record_is(self, repo, good):

@@ -147,8 +147,8 @@ class TestUncommittedWork:
         assert (repo.delegit("review", *args).code, repo.read("stock.csv")) == (2, table(DAMAGED))
 
     def test_without_a_terminal_it_lists(self, repo):
-        repo.write({"stock.csv": table(swapped(START, "88.75", "88.57\x1b[2J"))})
-        result = repo.delegit("review")
+        repo.write({"stock.csv": table(swapped(DAMAGED, "88.57", "88.57\x1b[2J"))})
+        result = repo.delegit("review", "-m", ASKED)
         assert result.code == 1 and "- compass,deck,2025-05-12,88.75" in result.out and "\x1b" not in result.out
 
 
