@@ -32,4 +32,4 @@ def load_settings(repo: Repo, base: str | None, tip: str | None = None) -> Setti
     table.only("branches", "max_commits", "erosion")
     most = table.count("max_commits")
     limit = _MAX_COMMITS if most is None else most or None
-    return Settings(config.policy, table.texts("branches") or ("*",), limit, bool(table.flag("erosion")))
+    return Settings(config.policy, table.texts("branches") or ("*",), limit, bool(table.switch("erosion")))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from delegit.gate import Finding, Patch, Report
 from delegit.gate.changes import Kind
@@ -13,6 +14,8 @@ from delegit.git.files import changed_files
 from delegit.history.damage import trace
 from delegit.history.ranges import Range
 from delegit.history.search import Culprit, Search
+from delegit.history.uses import undefined_uses
+from delegit.repair.mends import units_in
 from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 
@@ -34,7 +37,7 @@ def brought_in(
 
 
 class _Additions:
-    """What a branch had added by the time of one of its commits."""
+    """What a branch had added by the time of one of its commits, and does not use at its tip."""
 
     def __init__(self, judge: Judge, commit: Commit, span: Range) -> None:
         self._judge, self._commit, self._span = judge, commit, span
@@ -56,7 +59,11 @@ class _Additions:
             if change.place is root.doc and (change.kind is Kind.ADDED or change.is_insertion):
                 low, high = (min(max(edge, start), end) - start for edge in change.new_span)
                 rest[low:high] = " " * (high - low)
-        return start < end and not any(map(str.isalnum, rest))
+        if start == end or any(map(str.isalnum, rest)):
+            return False
+        names = [node.unit.name or "" for node in units_in(root, start, end) if node.is_definition and not node.is_local]
+        names += [PurePosixPath(path).stem] * is_deleted
+        return not undefined_uses(self._judge.repo, self._span.tip, filter(None, names))
 
     @cached_property
     def _step(self) -> Step | None:

@@ -14,14 +14,11 @@ from delegit.gate import Finding
 from delegit.gate.report import SIGNS
 from delegit.git import Repo
 from delegit.history.search import Culprit, Evidence, Search, Weight
+from delegit.history.uses import undefined_uses
 from delegit.repair.mends import Loss, Mend
 
 _HABIT = 8
 """Once more commits than this made changes that their messages only may have meant, terse messages are the rule."""
-
-_MOST_NAMES = 500
-_KEYWORDS = "def|class|function|func|fn|fun|const|let|var|type|interface|struct"
-_PROSE = (".md", ".mdx", ".rst", ".txt", ".html", ".json", ".jsonl")
 
 
 def ranked(repo: Repo, search: Search, mends: Sequence[Mend], *, doubts: bool = True) -> Search:
@@ -29,13 +26,13 @@ def ranked(repo: Repo, search: Search, mends: Sequence[Mend], *, doubts: bool = 
     by_finding: dict[int, list[Mend]] = defaultdict(list)
     for mend in mends:
         by_finding[id(mend.finding)].append(mend)
-    users = _users(repo, search.range.tip, [name for mend in mends if (name := _lost_name(mend))][:_MOST_NAMES])
+    users = undefined_uses(repo, search.range.tip, filter(None, map(_lost_name, mends)))
     is_terse = sum(not all(finding.certain for finding in c.findings) for c in search.culprits) > _HABIT
 
     def evidence(culprit: Culprit, finding: Finding) -> Evidence:
         own = by_finding[id(finding)]
         for name in filter(users.__contains__, map(_lost_name, own)):
-            return Evidence(Weight.USED, f"{name} is still used at {users[name or '']}")
+            return Evidence(Weight.USED, f"{name} is still used in {users[name or '']}")
         if not culprit.record.run:  # a delegated step had its whole instruction
             for later in filter(None, (mend.reworked_by for mend in own)):
                 return Evidence(Weight.DOUBTFUL, f"{later[:7]} has reworked that place since")
@@ -62,20 +59,3 @@ def _lost_name(mend: Mend) -> str | None:
         return None
     name = mend.source.unit.name or ""
     return name if re.fullmatch(r"\w+", name) and re.search(r"[a-z][A-Z]|[^\W_]_[^\W_]", name) else None
-
-
-def _users(repo: Repo, tip: str, names: Sequence[str]) -> dict[str, str]:
-    """For each name that code at the tip calls and no file defines, one place."""
-    if not names:
-        return {}
-    options = ("-nzIwF", "--no-color", "--no-textconv", "-f", "-")
-    found = repo.git("grep", *options, tip, stdin="\n".join(names).encode(), ok=(0, 1))
-    places: dict[str, str] = {}
-    defined, wanted = set(), set(names)
-    for path, number, line in re.findall(r"[0-9a-f]+:([^\0]*)\0(\d+)\0(.*)", found):
-        for name in wanted.intersection(re.findall(r"\w+", line)):
-            if re.search(rf"\b(?:{_KEYWORDS})\s+{name}\b|\b{name}\s*=[^=]|\b{name}\(.*\).*\{{\s*$", line):
-                defined.add(name)
-            elif re.search(rf"\b{name}\(|<{name}\b", line) and not path.endswith(_PROSE):
-                places.setdefault(name, f"{path}:{number}")
-    return {name: place for name, place in places.items() if name not in defined}

@@ -20,6 +20,9 @@ from delegit.repair.reverting import OPEN, reverted_files
 from delegit.steps.attempts import Attempt
 
 
+_BREADTH = {"errors": 1, OPEN: 1, "all": 2}
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     number: int
@@ -109,14 +112,17 @@ def allowances(keep: Sequence[Item], report: Report) -> tuple[str, ...]:
 
 
 def chosen(repo: Repo, items: Sequence[Item], keep: Sequence[str], back: Sequence[str]) -> list[list[Item]]:
-    """The items that `--keep` and `--put-back` name. `all` leaves out what the other option names."""
-    named = [{item.number for word in words for item in _named(repo, items, word)} for words in (keep, back)]
-    if both := named[0] & named[1] or ("all" in keep and "all" in back and {1}):
-        raise DelegitError(f"Item {min(both)} cannot be both kept and put back.", "Name it once.")
-    kept, gone = (
-        [item for item in items if item.number in own or ("all" in words and item.number not in other)]
-        for words, own, other in ((keep, *named), (back, *reversed(named)))
-    )
+    """The items that `--keep` and `--put-back` name. Where both name one, the narrower word wins."""
+    keeps: dict[int, bool] = {}
+    for breadth in (0, 1, 2):
+        named = [
+            {item.number for word in words if _BREADTH.get(word, 0) == breadth for item in _named(repo, items, word)}
+            for words in (keep, back)
+        ]
+        if both := named[0] & named[1] - keeps.keys():
+            raise DelegitError(f"Item {min(both)} cannot be both kept and put back.", "Name it once.")
+        keeps = dict.fromkeys(named[0], True) | dict.fromkeys(named[1], False) | keeps
+    kept, gone = ([item for item in items if keeps.get(item.number) is side] for side in (True, False))
     for item in kept:
         if not item.can_keep:
             hint = "Put it back, or first change .delegit.toml yourself."
@@ -126,7 +132,7 @@ def chosen(repo: Repo, items: Sequence[Item], keep: Sequence[str], back: Sequenc
 
 def _named(repo: Repo, items: Sequence[Item], word: str) -> list[Item]:
     if word == "all":
-        return []
+        return list(items)
     found: list[Item] = []
     if re.fullmatch(r"\d+(-\d+)?(,\d+(-\d+)?)*", word, re.ASCII):
         spans = [(int(part.partition("-")[0]), int(part.rpartition("-")[2])) for part in word.split(",")]

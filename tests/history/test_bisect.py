@@ -271,11 +271,11 @@ class TestEvidence:
         names = ["net_price", "net_weight", "net_height", "net_count"]
         start = repo.commit("Add sums", {"sums.py": self.module(*names), "main.js": "print(sums.net_weight(rows));\n"})
         altered = save(repo, "Add the lantern row", [*swapped(START, "88.75", "88.57"), NEW[0]])
-        used = repo.commit("Add net_depth", {"sums.py": self.module(names[0], *names[2:], "net_depth")})
+        used = repo.commit("Sort the functions", {"sums.py": self.module(names[0], *names[2:])})
         found = repo.delegit("bisect", start, "--json").json["culprits"]
         assert [(culprit["commit"], culprit["rank"]) for culprit in found] == [(altered, 2), (used, 1)]
         shown = repo.delegit("bisect", start).out
-        assert shown.index(used[:7]) < shown.index(altered[:7]) and "net_weight is still used at main.js:1" in shown
+        assert shown.index(used[:7]) < shown.index(altered[:7]) and "net_weight is still used in main.js" in shown
         commands = re.findall(r"delegit (restore .*)", shown)
         assert [repo.delegit(*shlex.split(command)).code for command in commands] == [0, 0]
         assert culprits(repo, start) == []

@@ -224,13 +224,12 @@ def test_english_does_not_come_back_into_a_translation(repo):
     assert (repo.delegit("restore", bad).code, repo.head) == (1, tip)
 
 
-def test_a_search_can_ask_whether_each_culprit_would_be_restored(repo, good):
+def test_bisect_says_whether_each_culprit_would_be_restored(repo, good):
     first = save(repo, "Add the lantern row", without(HONEST, "piston"))
     rows = without(HONEST, "piston", "filter")
     second = save(repo, "Add the bearing row", [*rows, NEW[2]])
     tip = save(repo, "Add the shackle row", [*rows[:4], NEW[1], *rows[4:], NEW[2]])
-    with Repo.open(repo.path) as opened:
-        search, mends = trace(opened, Range(tip, (good,)))
-        answers = {c.commit.id: would_restore(opened, tip, [c], mends) for c in search.culprits}
+    found = repo.delegit("bisect", good, tip, "--json").json["culprits"]
+    answers = {culprit["commit"]: culprit["restores"] == "all" for culprit in found}
     assert answers == {first: False, second: True}
     assert answers == {id: repo.delegit("restore", id, "--dry-run").code == 0 for id in answers}

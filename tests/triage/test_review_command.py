@@ -49,7 +49,7 @@ def number(repo, word, *args):
 class TestARefusedAttempt:
     def test_one_finding_is_kept_and_one_put_back(self, repo, good, refuse):
         assert "delegit review 1" in refuse().out
-        assert repo.delegit("review", "--keep", 2, "--put-back", 1).code == 0
+        assert repo.delegit("review", "--keep", 2, "--put-back", "errors").code == 0
         assert repo.read("stock.csv") == table(without(HONEST, "rope"))
         assert repo.message().count("Delegit-Allow: lost:stock.csv#") == 1 and "Accepted" not in repo.message()
         assert repo.delegit("log").code == 0 and culprits(repo, good) == []
