@@ -30,7 +30,9 @@ from delegit.triage.worktree import UncommittedWork
 @click.argument("name", required=False, metavar="[STEP]")
 @click.option("-m", "--message", metavar="INSTRUCTION", help="Review uncommitted work, which was meant to do this.")
 @click.option("--keep", multiple=True, metavar="ITEMS", help="Numbers such as 1,3-5, a path, errors, open or all.")
-@click.option("--put-back", multiple=True, metavar="ITEMS", help="Likewise. Where both name an item, the narrower wins.")
+@click.option(
+    "--put-back", multiple=True, metavar="ITEMS", help="Likewise. Where both name an item, the narrower wins."
+)
 @click.option("--list", "listing", is_flag=True, help="Number the items, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take back the last review of uncommitted work.")
 @click.option("--no-verify", is_flag=True, help="Land a step without the pre-commit and commit-msg hooks.")

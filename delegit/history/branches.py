@@ -61,7 +61,9 @@ class _Additions:
                 rest[low:high] = " " * (high - low)
         if start == end or any(map(str.isalnum, rest)):
             return False
-        names = [node.unit.name or "" for node in units_in(root, start, end) if node.is_definition and not node.is_local]
+        names = [
+            node.unit.name or "" for node in units_in(root, start, end) if node.is_definition and not node.is_local
+        ]
         names += [PurePosixPath(path).stem] * is_deleted
         return not undefined_uses(self._judge.repo, self._span.tip, filter(None, names))
 

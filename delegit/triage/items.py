@@ -19,7 +19,6 @@ from delegit.repair.planning import damage_in
 from delegit.repair.reverting import OPEN, reverted_files
 from delegit.steps.attempts import Attempt
 
-
 _BREADTH = {"errors": 1, OPEN: 1, "all": 2}
 
 

@@ -3,10 +3,6 @@ from itertools import product
 
 import pytest
 
-from delegit.git import Repo
-from delegit.history.damage import trace
-from delegit.history.ranges import Range
-from delegit.history.restore import would_restore
 from tests.history.stock import NEW, START, culprits, save, swapped, table, without
 
 HONEST = [*START, NEW[0]]
