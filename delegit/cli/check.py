@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 import click
 
-from delegit.cli.output import exit_code, json_option, load, progress, say
+from delegit.cli.output import exit_code, json_option, load, progress, say, strict_option
 from delegit.cli.revisions import refuse_paths, review_command
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
@@ -36,6 +37,7 @@ def chosen_form(as_json: bool, form: str | None) -> str:
 @click.option("--staged", "--cached", is_flag=True, help="Judge what is staged, not the work tree.")
 @click.option("-m", "--message", metavar="INSTRUCTION", help="What the change was meant to do.")
 @click.option("--allow", multiple=True, metavar="SPEC", help="Declare a change intended: [KIND:]PATH[#UNIT] or KIND.")
+@strict_option
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, and why each other change passed.")
 @json_option
 @format_option
@@ -45,6 +47,7 @@ def check(
     staged: bool,
     message: str | None,
     allow: tuple[str, ...],
+    strict: bool,
     verbose: bool,
     as_json: bool,
     form: str | None,
@@ -68,6 +71,7 @@ def check(
     with Repo.open() as repo, progress("Checking"):
         refuse_paths(repo, base, head, hint="Leave it out: content may move between files, so all are judged.")
         title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
+    report = replace(report, strict=strict)
     render = load(FORMATS[form])
     render = partial(render, review=review_command(base, head, message)) if form == "text" else render
     if text := render(report, title, verbose=verbose):

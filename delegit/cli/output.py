@@ -23,6 +23,7 @@ SKIP = 125  # tells `git bisect run` that this commit cannot be tested; it would
 _SPINNER_DELAY = 0.4
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
+strict_option = click.option("--strict", is_flag=True, help="Refuse a change that is neither verified nor reviewed.")
 
 
 def duration(text: str) -> float:
@@ -38,7 +39,7 @@ def exit_code(report: Report) -> int:
     """A report whose only errors are files that could not be examined found no damage: it could not check."""
     if report.passed:
         return PASSED
-    return TROUBLE if all(error.kind == "unchecked" for error in report.errors) else REFUSED
+    return TROUBLE if {error.kind for error in report.errors} == {"unchecked"} else REFUSED
 
 
 def has_colour(*, err: bool = False) -> bool:

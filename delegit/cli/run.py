@@ -10,7 +10,7 @@ import click
 
 from delegit.cli.delegate_options import default_delegate, delegate_options
 from delegit.cli.live import LiveView
-from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, json_option, say
+from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, json_option, say, strict_option
 from delegit.delegates.endpoint import valid_url
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
@@ -41,6 +41,7 @@ from delegit.steps.session import require_checkout
 )
 @click.option("--retry-from", type=click.Choice(RETRY_FROM), help="Where a retry starts. Default: the clean base.")
 @click.option("--repair/--no-repair", default=None, help="Put back what an attempt damaged. Default: on.")
+@strict_option
 @click.option("--inverse", metavar="INSTRUCTION", help="Pass the step only if this brings the original back.")
 @click.option("--reviewer", metavar="MODEL", help="A second model, which may rule a finding requested.")
 @click.option("--reviewer-base-url", metavar="URL", help="The reviewer's endpoint. Default: as for --model.")
@@ -60,6 +61,7 @@ def run(
     inverse: str | None,
     reviewer: str | None,
     reviewer_base_url: str | None,
+    strict: bool,
     dry_run: bool,
     as_json: bool,
     **flags: Any,
@@ -85,6 +87,7 @@ def run(
         raise click.UsageError("--reviewer-base-url needs --reviewer.")
     url = valid_url(reviewer_base_url) if reviewer_base_url else delegate.base_url if delegate else None
     second = DelegateSpec("model", reviewer, url) if reviewer else None
+    flags["strict"] = strict or None
     with Repo.open() as repo:
         require_checkout(repo)
         if resume:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 Reason = Literal["declared", "requested", "consequential", "systematic", "carried", "open-ended"]
 Status = Literal["added", "deleted", "modified", "renamed"]
 Examined = Literal["read", "identity", "exempt", "unchecked"]
+
+_QUOTED = 2_000  # characters
 
 KINDS = {
     "lost": "A unit, or part of one, is gone and nothing explains it.",
@@ -34,10 +36,11 @@ KINDS = {
     "append-only": "An append-only file lost or changed existing content.",
     "retention": "Unexplained changes take the file under the retention floor.",
     "unchecked": "The file could not be examined.",
+    "incomplete": "A reviewer found a place that the instruction applies to, and that was left as it was.",
 }
 """Every kind of finding, with its meaning."""
 
-SIGNS = frozenset(KINDS) - {"lost", "altered", "invented", "moved", "retention"}
+SIGNS = frozenset(KINDS) - {"lost", "altered", "invented", "moved", "retention", "incomplete"}
 """The kinds that are damage or a breach of policy whatever was meant, so that no reviewer may clear them."""
 
 
@@ -92,6 +95,11 @@ class OpenChange:
     facts: tuple[str, ...] = ()  # the figures, negations, links and checks that changed
     patches: tuple[Patch, ...] = ()
 
+    def clipped(self) -> OpenChange:
+        """Small enough to print or to store."""
+        before, after = (f"{t[:_QUOTED]}…" if t and len(t) > _QUOTED else t for t in (self.before, self.after))
+        return replace(self, before=before, after=after, patches=())
+
 
 class Explained(NamedTuple):
     """A change that passed, and why."""
@@ -122,6 +130,26 @@ class FileReport:
 
 
 @dataclass(frozen=True, slots=True)
+class Cleared:
+    """A finding that a reviewer ruled to be no fault. Its `allow` clears it again with no reviewer."""
+
+    finding: Finding
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What came of asking a reviewer. The faults that it raised are among the report's findings."""
+
+    by: str
+    shortfall: str | None = None  # why not all was read: a failure, a missed decoy, the limit on tokens
+    cleared: tuple[Cleared, ...] = ()
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False  # the reviewer did not count its tokens
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     files: tuple[FileReport, ...] = ()
     findings: tuple[Finding, ...] = ()  # errors first
@@ -133,6 +161,8 @@ class Report:
     moved_kind: str = "unit"  # what most of those are
     open: tuple[OpenChange, ...] = ()
     proven: bool = False  # evidence accounts for every change, with no allowance
+    review: Review | None = None  # None where no reviewer was asked
+    strict: bool = False  # it passes only if it is verified or reviewed
 
     @property
     def errors(self) -> tuple[Finding, ...]:
@@ -140,12 +170,17 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return not self.errors
+        return not self.errors and (not self.strict or self.verified or self.reviewed)
 
     @property
     def verified(self) -> bool:
         """Whether it passed, and the gate proved every change."""
         return self.proven and not self.findings
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether a reviewer that caught its decoy read all that was open."""
+        return self.review is not None and self.review.shortfall is None
 
     @property
     def verdict(self) -> Literal["pass", "fail"]:

@@ -6,12 +6,14 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from delegit.gate import Finding, Report
+from delegit.gate import Finding, OpenChange, Report
+from delegit.gate.report import Review
 
 SCHEMA = 1
 
 _FINDING = ("severity", "kind", "message", "path", "line", "base_path", "base_line", "unit", "before", "after", "allow")
 _FILE = ("path", "base_path", "status", "examined", "format", "note", "structural", "textual", "retention")
+_OPEN = ("message", "path", "line", "base_path", "base_line", "unit", "before", "after", "facts")
 _EXPLAINED = ("reason", "message", "path", "line", "unit")
 
 
@@ -24,10 +26,27 @@ def finding_fields(finding: Finding) -> dict[str, Any]:
     return _pick(finding, _FINDING)
 
 
+def open_fields(change: OpenChange) -> dict[str, Any]:
+    return _pick(change.clipped(), _OPEN)
+
+
+def review_fields(review: Review) -> dict[str, Any]:
+    cleared = [finding_fields(each.finding) | {"reason": each.reason} for each in review.cleared]
+    return _pick(review, ("by", "shortfall", "input_tokens", "output_tokens", "estimated")) | {"cleared": cleared}
+
+
+def assurance_fields(report: Report) -> dict[str, Any]:
+    return _pick(report, ("verified", "reviewed")) | {
+        "open": [open_fields(change) for change in report.open],
+        "review": report.review and review_fields(report.review),
+    }
+
+
 def report_fields(report: Report, *, verbose: bool = False) -> dict[str, Any]:
     fields = _pick(report, ("verdict", "structural", "textual", "retention"))
     fields["files"] = [_pick(file, _FILE) for file in report.files]
     fields["findings"] = [finding_fields(finding) for finding in report.findings]
+    fields |= assurance_fields(report)
     if verbose:
         fields["explained"] = [_pick(change, _EXPLAINED) for change in report.explained]
     return fields

@@ -8,7 +8,16 @@ from typing import Any
 from delegit.delegates.keys import redact
 from delegit.gate import Finding, Report
 from delegit.render.json import finding_fields, report_fields
-from delegit.render.terminal import MOST_FINDINGS, allow_options, finding_lines, headline, moved_sentence, place
+from delegit.render.terminal import (
+    MOST_FINDINGS,
+    allow_options,
+    doubt_lines,
+    finding_lines,
+    headline,
+    moved_sentence,
+    place,
+    scores_clause,
+)
 from delegit.render.text import bold, clip, count, dim, percent, quoted, red, safe, yellow
 from delegit.steps.attempts import Attempt
 from delegit.steps.conductor import Summary
@@ -19,6 +28,7 @@ from delegit.steps.session import branch_name
 
 _OUTPUT_LINES = 8
 _MOST_PUT_BACK = 50
+_NO_REPORT: dict[str, Any] = {"files": [], "findings": [], "open": [], "verified": False, "reviewed": False}
 
 
 def retry_line(attempt: Attempt) -> str:
@@ -29,7 +39,8 @@ def retry_line(attempt: Attempt) -> str:
 def verdict_lines(attempt: Attempt, *, whole: bool = False) -> list[str]:
     """The headline, and all that was found."""
     lines = [headline(f"step {attempt.step}  {attempt.instruction}", attempt.report, attempt.cause is None)]
-    lines += finding_lines(attempt.report.findings, None if whole else MOST_FINDINGS) if attempt.report else []
+    if report := attempt.report:
+        lines += finding_lines(report.findings, None if whole else MOST_FINDINGS) + doubt_lines(report, whole=whole)
     return lines + failure_lines(attempt.failure, attempt.output, whole=whole) + record_lines(attempt.record)
 
 
@@ -72,7 +83,9 @@ def attempt_text(attempt: Attempt, target: str, *, untouched: bool = True, brief
     moved, target = moved_sentence(attempt.report) if attempt.report else "", safe(target)
     if attempt.cause is None:
         lines += put_back_lines(attempt)
-        return "\n".join(lines if brief else [*lines, f"  {moved}Landed on {target} as {attempt.commit[:7]}."])
+        scores = scores_clause(attempt.report) if attempt.report else ""
+        closing = f"  {moved}Landed on {target} as {attempt.commit[:7]}." + f"  {dim(scores)}" * bool(scores)
+        return "\n".join(lines if brief else [*lines, closing])
     lines.append(f"  {moved}{f'{target} is untouched.' if untouched else 'The step did not land.'}")
     return "\n".join(lines + ways_on(attempt, str(attempt.step)))
 
@@ -111,10 +124,13 @@ def summary_text(summary: Summary) -> str:
     """The close of a plan."""
     job, results = summary.job, summary.results.values()
     landed = [result.last.record for result in results if result.landed]
+    reports = [result.last.report for result in results if result.landed and result.last.report]
     tallies = {
+        "verified": sum(report.verified for report in reports),
+        "reviewed": sum(report.reviewed for report in reports),
+        "not verified": sum(not (report.verified or report.reviewed) for report in reports),
         "retried": sum(len(result.attempts) > 1 for result in results),
         "repaired": sum(bool(record.repaired) for record in landed),
-        "reviewed": sum(bool(record.reviewer) for record in landed),
         "accepted": sum(bool(record.accepted) for record in landed),
         "skipped": len(job.skipped),
     }
@@ -174,7 +190,7 @@ def attempt_fields(attempt: Attempt) -> dict[str, Any]:
         "accepted": record.accepted,
     }
     scores = report_fields(attempt.report or Report())
-    return fields | (scores if attempt.report else dict.fromkeys(scores) | {"files": [], "findings": []})
+    return fields | (scores if attempt.report else dict.fromkeys(scores) | _NO_REPORT)
 
 
 def run_fields(summary: Summary, notices: Sequence[str] = ()) -> dict[str, Any]:

@@ -4,21 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from delegit.gate import Finding, Report
+from delegit.gate import Finding, OpenChange, Report
+from delegit.render.assurance import STRICT, assurance, by_weight, described, review_text
 from delegit.render.text import bold, clip, count, dim, green, percent, quoted, red, safe, yellow
 
 MOST_FINDINGS = 12
 _MOST_ALLOWS = 6
+_MOST_OPEN = 5
+_MOST_WITH_FACTS = 20
+_OPEN_WIDTH = 240
 _TITLE_WIDTH = 60
+_TITLE_COLUMN = 34
 _PLACE_WIDTH = 32
 
 
 def headline(title: str, report: Report | None, passed: bool) -> str:
     mark, title = green("✓") if passed else red("✗"), clip(title, _TITLE_WIDTH)
-    if report is None or not _compared(report) or _unchecked(report):
+    if report is None:
         return f"{mark} {bold(title)}"
-    scores = f"structural {percent(report.structural)}  textual {percent(report.textual)}"
-    return f"{mark} {bold(title.ljust(_TITLE_WIDTH))}  {dim(scores)}"
+    if not report.errors and (passed or not report.passed):
+        style = green if report.verified or report.reviewed else yellow
+        return f"{mark} {bold(title.ljust(_TITLE_COLUMN))}  {style(safe(assurance(report)))}"
+    scores = scores_clause(report)
+    return f"{mark} {bold(title.ljust(_TITLE_WIDTH))}  {dim(scores)}" if scores else f"{mark} {bold(title)}"
+
+
+def scores_clause(report: Report) -> str:
+    if not _compared(report) or _unchecked(report):
+        return ""
+    return f"structural {percent(report.structural)}  textual {percent(report.textual)}"
 
 
 def _compared(report: Report) -> int:
@@ -44,6 +58,11 @@ def place(finding: Finding) -> str:
     return _place(path, line)
 
 
+def open_place(change: OpenChange) -> str:
+    is_gone = change.base_path and (change.after is None or not change.path)
+    return _place(change.base_path, change.base_line) if is_gone else _place(change.path, change.line)
+
+
 def _place(path: str | None, line: int | None) -> str:
     return safe(f"{path}:{line}" if line else path or "")
 
@@ -60,6 +79,36 @@ def finding_lines(findings: Sequence[Finding], most: int | None = MOST_FINDINGS)
     return lines
 
 
+def open_lines(changes: Sequence[OpenChange], most: int | None = _MOST_OPEN) -> list[str]:
+    """Changes in which a figure, negation, link or check changed are shown past `most`."""
+    ranked = by_weight(tuple(changes))
+    with_facts = sum(bool(change.facts) for change in ranked)
+    shown = ranked if most is None else ranked[: max(most, min(with_facts, _MOST_WITH_FACTS))]
+    rows = [("open", open_place(c), described(c) if most is None else clip(described(c), _OPEN_WIDTH)) for c in shown]
+    lines = [f"  {yellow(kind)}  {rest}" for kind, rest in _columns(rows)]
+    if rest := len(ranked) - len(shown):
+        hidden = f", {with_facts - len(shown):,} of them with a changed fact" * (with_facts > len(shown))
+        lines.append(dim(f"  … and {rest:,} more open{hidden}"))
+    return lines
+
+
+def doubt_lines(report: Report, *, whole: bool = False) -> list[str]:
+    """What follows the findings: the changes that nobody vouches for, and what a reviewer did."""
+    is_listed = whole or not (report.errors or report.reviewed)
+    lines = open_lines(report.open, None if whole else _MOST_OPEN) if is_listed else []
+    if review := report.review:
+        cleared = review.cleared if whole else review.cleared[:MOST_FINDINGS]
+        rows = [("cleared", place(each.finding), f"{each.finding.message}. {each.reason}") for each in cleared]
+        lines += [f"  {green(kind)}  {rest}" for kind, rest in _columns(rows)]
+        if more := len(review.cleared) - len(cleared):
+            lines.append(dim(f"  … and {more:,} more cleared"))
+        if review.shortfall:
+            lines.append(f"  {yellow('Not reviewed:')} {safe(review_text(review))}.")
+        else:
+            lines.append(dim(f"  The review by {safe(review.by)} took {review_text(review) or 'no new tokens'}."))
+    return lines + [f"  {red(STRICT)}"] * (not report.passed and not report.errors)
+
+
 def _columns(rows: Sequence[tuple[str, str, str]]) -> list[tuple[str, str]]:
     first = max((len(row[0]) for row in rows), default=0)
     second = min(_PLACE_WIDTH, max((len(row[1]) for row in rows), default=0))
@@ -69,6 +118,7 @@ def _columns(rows: Sequence[tuple[str, str, str]]) -> list[tuple[str, str]]:
 def detail_lines(report: Report) -> list[str]:
     """Each change that passed with its reason, then each file with its scores."""
     rows = [(change.reason, _place(change.path, change.line), change.message) for change in report.explained]
+    rows = [row for row in rows if row[0] != "open-ended" or not report.open]
     lines = [f"  {green(reason)}  {rest}" for reason, rest in _columns(rows)]
     files = []
     for file in report.files:
@@ -88,7 +138,17 @@ def allow_options(report: Report) -> str:
 
 
 def moved_sentence(report: Report) -> str:
-    return f"{count(report.moved, safe(report.moved_kind))} moved unchanged. " if report.moved else ""
+    """Empty where the headline says it."""
+    is_news = report.moved and not report.verified
+    return f"{count(report.moved, safe(report.moved_kind))} moved unchanged. " if is_news else ""
+
+
+def _kept(report: Report) -> str:
+    """Retention counts an open change as kept, so it is not shown for a pass that has any."""
+    unproven = sum(bool(change.before or change.after) for change in report.open)
+    if report.errors or not unproven:
+        return retention_clause(report)
+    return f"{count(unproven, 'change')} not proven by the gate"
 
 
 def report_text(report: Report, title: str = "", *, verbose: bool = False, review: str = "") -> str:
@@ -97,12 +157,14 @@ def report_text(report: Report, title: str = "", *, verbose: bool = False, revie
         return f"{green('✓')} Nothing changed, so there is nothing to check."
     lines = [headline(title or count(len(report.files), "changed file"), report, report.passed)]
     lines += finding_lines(report.findings, None if verbose else MOST_FINDINGS)
+    lines += doubt_lines(report, whole=verbose)
     if verbose:
         lines += detail_lines(report)
     errors, warnings = len(report.errors), len(report.findings) - len(report.errors)
     tally = ", ".join(count(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n) or "No findings"
-    summary = f"{tally} in {count(len(report.files), 'file')}; {retention_clause(report)}."
-    lines.append(f"  {moved_sentence(report)}{summary}")
+    summary = f"{tally} in {count(len(report.files), 'file')}; {_kept(report)}."
+    scores = "" if errors else scores_clause(report)
+    lines.append(f"  {moved_sentence(report)}{summary}" + f"  {dim(scores)}" * bool(scores))
     if review and any(error.kind != "unchecked" for error in report.errors):
         lines.append(f"  {dim('Keep or put back each:')} {review}")
     if options := allow_options(report):

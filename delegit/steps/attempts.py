@@ -52,9 +52,16 @@ class Attempt:
         return self.record.instruction
 
     @property
+    def is_only_unproven(self) -> bool:
+        """Refused by `--strict` alone, so there is no fault for a retry to learn from."""
+        return self.cause == "gate" and self.report is not None and self.report.strict and not self.report.errors
+
+    @property
     def reason(self) -> str:
         """Why it did not land, in short."""
         errors = self.report.errors if self.report else ()
+        if self.is_only_unproven:
+            return "it is neither verified nor reviewed"
         if self.failure or not errors:
             return self.failure or "it passes the gate"
         return f"{errors[0].kind}: {errors[0].message}" + (f" (+{len(errors) - 1} more)" if errors[1:] else "")
@@ -88,7 +95,8 @@ def _file(repo: Repo, ref: str) -> Path:
 
 
 def _stored(report: Report) -> dict[str, Any]:
-    return asdict(replace(report, explained=(), findings=tuple(replace(f, patches=()) for f in report.findings)))
+    findings = tuple(replace(finding, patches=()) for finding in report.findings)
+    return asdict(replace(report, explained=(), findings=findings, open=tuple(c.clipped() for c in report.open)))
 
 
 def _kept(repo: Repo) -> list[tuple[str, int, int, str]]:

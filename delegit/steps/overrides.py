@@ -92,6 +92,7 @@ def accept(session: Session, attempt: Attempt, *, hooks: bool = True) -> Attempt
     report = attempt.report or session.judge.change(attempt.base, tree, attempt.record)
     overridden = list(dict.fromkeys(error.kind for error in report.errors))
     overridden += [attempt.failure] if attempt.failure and attempt.cause not in ("conflict", "trouble") else []
+    overridden += ["--strict"] * attempt.is_only_unproven
     overridden += [] if hooks else ["commit hooks"]
     who = repo.git("var", "GIT_COMMITTER_IDENT").partition(" <")[0]
     record = replace(

@@ -46,6 +46,7 @@ class Options:
     repair: bool = True
     retry_from: str = "base"
     gate: bool = True
+    strict: bool = False  # land only what is verified or reviewed
     drift: bool = False  # hold the whole run to the floor, and not only each step
     max_time: float | None = None
     max_tokens: int | None = None
@@ -86,6 +87,7 @@ class Plan:
             **{key: table.count(key) for key in ("retries", "max_tokens", "pause_every")},
             **{key: table.seconds(key) for key in ("timeout", "max_time")},
             "repair": table.choice("repair", (True, False)),
+            "strict": table.switch("strict"),
             "retry_from": table.choice("retry_from", RETRY_FROM),
             "on_refusal": table.choice("on_refusal", ON_REFUSAL),
         }

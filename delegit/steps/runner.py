@@ -130,7 +130,7 @@ class Runner:
         first = next_number(self._repo, self.run, self._number)
         attempts = [self._attempt(step, first, hint, after)]
         while len(attempts) <= self.options.retries and not self.limit_reached():
-            if (last := attempts[-1]).cause in (None, "conflict"):
+            if (last := attempts[-1]).cause in (None, "conflict") or last.is_only_unproven:
                 break
             self._watcher.retrying(last)
             attempts.append(self._attempt(step, last.number + 1, hint, last))
@@ -224,7 +224,8 @@ class Runner:
         if change.report is None or change.report.passed:
             return land(session, change, terms)
         refused = change.refused("gate")
-        if options.repair and options.retries and (mended := repaired(session.judge, change, terms)):
+        may_repair = change.report.errors and options.repair and options.retries
+        if may_repair and (mended := repaired(session.judge, change, terms)):
             conclude(self._repo, session.writer, refused, number)  # what the delegate really did stays on record
             if (mended := land(session, mended, terms)).commit:
                 return mended
@@ -233,6 +234,7 @@ class Runner:
     def _judge(self, base: str, tree: str, record: Record) -> Report:
         judge = self.session.judge
         report = judge.change(base, tree, record)
+        report = replace(report, strict=self.options.strict)
         return with_drift(report, self.drift, record, judge.config(base).policy) if self.options.drift else report
 
     def _reviewed(self, change: Landing) -> Landing:
