@@ -8,10 +8,12 @@ from functools import partial
 import click
 
 from delegit.cli.output import exit_code, json_option, load, progress, say, strict_option
+from delegit.cli.reviewer_options import reviewer_options
 from delegit.cli.revisions import refuse_paths, review_command
 from delegit.gate.allow import Allowance
 from delegit.git import Repo
 from delegit.history.compare import compare
+from delegit.review.reviewer import Reviewer
 
 FORMATS = {
     "text": "delegit.render.terminal:report_text",
@@ -38,6 +40,7 @@ def chosen_form(as_json: bool, form: str | None) -> str:
 @click.option("-m", "--message", metavar="INSTRUCTION", help="What the change was meant to do.")
 @click.option("--allow", multiple=True, metavar="SPEC", help="Declare a change intended: [KIND:]PATH[#UNIT] or KIND.")
 @strict_option
+@reviewer_options
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, and why each other change passed.")
 @json_option
 @format_option
@@ -48,6 +51,7 @@ def check(
     message: str | None,
     allow: tuple[str, ...],
     strict: bool,
+    reviewer: Reviewer | None,
     verbose: bool,
     as_json: bool,
     form: str | None,
@@ -64,13 +68,14 @@ def check(
       delegit check HEAD~1 HEAD                     the last commit, against its message
       delegit check main...feature --json           a branch, since it left main
       delegit check --allow 'lost:app.py#load'      that loss is meant
+      delegit check --reviewer-agent claude         Claude Code reads what the gate cannot prove
     """
     form = chosen_form(as_json, form)
     for spec in allow:
         Allowance.parse(spec)
     with Repo.open() as repo, progress("Checking"):
         refuse_paths(repo, base, head, hint="Leave it out: content may move between files, so all are judged.")
-        title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow)
+        title, report = compare(repo, base, head, staged=staged, instruction=message, allow=allow, reviewer=reviewer)
     report = replace(report, strict=strict)
     render = load(FORMATS[form])
     render = partial(render, review=review_command(base, head, message)) if form == "text" else render

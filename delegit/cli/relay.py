@@ -10,6 +10,7 @@ import click
 
 from delegit.cli.delegate_options import default_delegate, several_delegate_options
 from delegit.cli.output import duration, json_option, progress, say
+from delegit.cli.reviewer_options import reviewer_spec_options
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
 from delegit.relay.folder import default_home
@@ -19,6 +20,7 @@ from delegit.relay.results import Results
 from delegit.relay.sample import select
 from delegit.render.relay import relay_json, relay_page, relay_text
 from delegit.render.text import dim, safe
+from delegit.review.reviewer import find_reviewer
 from delegit.steps.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT
 from delegit.steps.store import write_atomically
 
@@ -26,6 +28,7 @@ from delegit.steps.store import write_atomically
 @click.command(short_help="Measure how much of your documents a model keeps over many edits.")
 @click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="[FILE]...")
 @several_delegate_options
+@reviewer_spec_options
 @click.option(
     "--pairs", metavar="NAME|FILE", help=f"Edit pairs for your files: {', '.join(READY_PAIRS)} or a TOML file."
 )
@@ -33,7 +36,7 @@ from delegit.steps.store import write_atomically
 @click.option("--sample", "ids", multiple=True, metavar="ID", help="Only this sample.")
 @click.option("--distractors/--no-distractors", default=True, help="Show a sample's distractor files. Default: on.")
 @click.option("--round-trips", type=click.IntRange(1, 1000), default=10, metavar="N", help="Default: 10.")
-@click.option("--gate", is_flag=True, help="Only with the gate, its retries and repair. Default: with and without.")
+@click.option("--gate", is_flag=True, help="Only with the gate, review, retries and repair. Default: both.")
 @click.option("--no-gate", is_flag=True, help="Only without the gate: one attempt a step, and every edit lands.")
 @click.option(
     "--retries",
@@ -59,6 +62,8 @@ from delegit.steps.store import write_atomically
 def relay(
     files: tuple[Path, ...],
     delegates: list[DelegateSpec],
+    reviewer: DelegateSpec | None,
+    no_review: bool,
     pairs: str | None,
     domains: tuple[str, ...],
     ids: tuple[str, ...],
@@ -92,14 +97,19 @@ def relay(
     if html and not html.parent.is_dir():
         raise DelegitError(f"There is no folder {html.parent} for the page.", "Make it, or name another place.")
     samples = select(load_samples(files, pairs), domains, ids)
+    editors = {spec: spec.build() for spec in delegates or [default_delegate()]}
+    if reviewer and reviewer.kind == "model" and not reviewer.base_url:
+        reviewer = replace(reviewer, base_url=next(iter(editors)).base_url)
+    reviewers = {} if no_review else {each.label: find_reviewer(reviewer, spec) for spec, each in editors.items()}
     plan = Relay(
         samples if distractors else [replace(sample, distractors={}) for sample in samples],
-        [spec.build() for spec in delegates or [default_delegate()]],
+        list(editors.values()),
         (True, False) if gate == no_gate else (gate,),
         round_trips,
         seed,
         retries,
         timeout or DEFAULT_TIMEOUT,
+        {label: found for label, found in reviewers.items() if found},
     )
     results = _run(plan, (home or default_home()).absolute(), jobs, resume, keep)
     say(relay_json(results) if as_json else relay_text(results))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 from delegit.cli.delegate_options import default_delegate, delegate_options
 from delegit.cli.live import LiveView
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, json_option, say, strict_option
-from delegit.delegates.endpoint import valid_url
+from delegit.cli.reviewer_options import reviewer_spec_options
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
 from delegit.gate.policy import CONFIG_FILE
@@ -19,6 +20,7 @@ from delegit.git import Repo
 from delegit.render.json import document
 from delegit.render.steps import plan_text, run_fields, summary_text, usage
 from delegit.render.text import dim
+from delegit.review.reviewer import reviewer_spec
 from delegit.steps.conductor import Conductor, Summary
 from delegit.steps.job import Job, has_uncommitted_settings, require_committed, unknown_paths
 from delegit.steps.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT, ON_REFUSAL, RETRY_FROM, Plan, Step
@@ -43,8 +45,7 @@ from delegit.steps.session import require_checkout
 @click.option("--repair/--no-repair", default=None, help="Put back what an attempt damaged. Default: on.")
 @strict_option
 @click.option("--inverse", metavar="INSTRUCTION", help="Pass the step only if this brings the original back.")
-@click.option("--reviewer", metavar="MODEL", help="A second model, which may rule a finding requested.")
-@click.option("--reviewer-base-url", metavar="URL", help="The reviewer's endpoint. Default: as for --model.")
+@reviewer_spec_options
 @click.option("--timeout", type=duration, help=f"For each edit and each command. Default: {DEFAULT_TIMEOUT / 60:g}m.")
 @click.option("--max-time", type=duration, help="Stop the run after this long, such as 90, 15m or 2h.")
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="Start no attempt once this many are used.")
@@ -59,8 +60,8 @@ def run(
     plan: Path | None,
     resume: bool,
     inverse: str | None,
-    reviewer: str | None,
-    reviewer_base_url: str | None,
+    reviewer: DelegateSpec | None,
+    no_review: bool,
     strict: bool,
     dry_run: bool,
     as_json: bool,
@@ -70,6 +71,8 @@ def run(
     moves to it only if it passes the gate and your checks.
 
     PATHs are the step's scope: what a model is shown, and the only existing files that may change.
+
+    What the gate cannot prove is read by a reviewer: by default the same model or agent, in a fresh conversation.
 
     \b
     Examples:
@@ -83,22 +86,21 @@ def run(
         raise click.UsageError("Give an INSTRUCTION, or --plan FILE, or --resume.")
     if inverse is not None and (instruction is None or not inverse.strip()):
         raise click.UsageError("--inverse takes the opposite of INSTRUCTION. In a plan, each step has its own.")
-    if reviewer_base_url and not reviewer:
-        raise click.UsageError("--reviewer-base-url needs --reviewer.")
-    url = valid_url(reviewer_base_url) if reviewer_base_url else delegate.base_url if delegate else None
-    second = DelegateSpec("model", reviewer, url) if reviewer else None
+    if reviewer and reviewer.kind == "model" and not reviewer.base_url and delegate:
+        reviewer = replace(reviewer, base_url=delegate.base_url)
+    flags["review"] = False if no_review else True if reviewer else None
     flags["strict"] = strict or None
     with Repo.open() as repo:
         require_checkout(repo)
         if resume:
             job = Job.latest(repo)
             job.options = job.options.overlaid(flags)
-            job.delegate, job.reviewer = delegate or job.delegate, second or job.reviewer
+            job.delegate, job.reviewer = delegate or job.delegate, reviewer or job.reviewer
         else:
             scope = tuple(dict.fromkeys(map(repo.from_root, paths)))
             work = Plan.read(plan) if plan else Step(instruction or "", scope, inverse=inverse)
             require_committed(repo, scope)
-            job = Job.begin(repo, work, flags, delegate or (None if dry_run else default_delegate()), second)
+            job = Job.begin(repo, work, flags, delegate or (None if dry_run else default_delegate()), reviewer)
         return _rehearse(repo, job, as_json) if dry_run else _perform(repo, job, as_json)
 
 
@@ -107,7 +109,8 @@ def _rehearse(repo: Repo, job: Job, as_json: bool) -> int:
     if as_json:
         say(document(run_fields(Summary(job)) | {"verdict": None, "dry_run": True, "unknown_paths": unknown}))
     else:
-        say(plan_text(job, job.landed + job.skipped, unknown))
+        reviewer = reviewer_spec(job.reviewer, job.delegate) if job.options.review else None
+        say(plan_text(replace(job, reviewer=reviewer), job.landed + job.skipped, unknown))
     return PASSED
 
 

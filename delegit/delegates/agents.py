@@ -7,13 +7,13 @@ import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from delegit.delegates import process
 from delegit.delegates.chat import Reply
-from delegit.delegates.command import run_with_prompt
+from delegit.delegates.command import ask_outside, run_with_prompt
 from delegit.delegates.protocol import Outcome, Task, one_line
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.errors import DelegitError
@@ -91,22 +91,32 @@ def ask_agent(name: str, question: str, timeout: float | None = None) -> Reply:
     """
     shipped, own, place = _tables(name)
     place = f"{place.removesuffix(']')}.ask]"
-    preset = _merged(shipped.get("ask", {}), Table(own.get("ask", {}), place).typed(_ASK_KEYS), place)
+    preset = _merged(_asking(shipped.get("ask", {}), own), Table(own.get("ask", {}), place).typed(_ASK_KEYS), place)
     command = _command({"install": shipped.get("install")} | preset, place)
     pattern = _pattern(preset.get("answer", "(?s)(.*)"), place)
-    with TemporaryDirectory(prefix="delegit-", ignore_cleanup_errors=True) as folder:
-        asked, answered, empty = (Path(folder, part) for part in ("prompt.txt", "answer.txt", "empty"))
-        asked.write_bytes(question.encode(errors="replace"))
-        empty.mkdir()
-        words = [word.replace("{prompt_file}", str(asked)) for word in command]
-        env = {"DELEGIT_HOOKS": "off", **preset["env"]}
-        finished = process.run(words, empty, timeout=timeout, stdin=asked, stdout=answered, env=env)
-        printed = answered.read_text(encoding="utf-8", errors="replace")
+    finished, printed = ask_outside(
+        lambda asked: [word.replace("{prompt_file}", str(asked)) for word in command], question, timeout, preset["env"]
+    )
     answer = (found[1] or "").strip() if (found := pattern.search(printed)) else ""
     if failure := finished.failure or ("" if answer else "gave no answer"):
         last_line = (printed.strip() or finished.output).rpartition("\n")[2]
         return Reply(failure=one_line(f"{name} {failure}" + (f" ({last_line})" if last_line else "")))
     return Reply(answer)
+
+
+def _asking(shipped: _Table, own: _Table) -> _Table:
+    """The agent that the user set up for editing also answers: the same program, variables and model.
+
+    Their other arguments stay out, since those may let it edit.
+    """
+    if not shipped:
+        return {}
+    args = own.get("args", [])
+    model = [word for pair in pairwise(args) if pair[0] in ("--model", "-m") for word in pair]
+    model += [word for word in args if word.startswith("--model=")]
+    program = own.get("command", ())[:1] or shipped["command"][:1]
+    env = own.get("env", {}) | shipped.get("env", {})
+    return shipped | {"command": [*program, *shipped["command"][1:]], "args": model, "env": env}
 
 
 def _tables(name: str) -> tuple[_Table, _Table, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from delegit.delegates import process
+from delegit.delegates.chat import Reply
 from delegit.delegates.prompts import prompt
 from delegit.delegates.protocol import Outcome, Task, one_line
 from delegit.errors import DelegitError
@@ -30,6 +31,30 @@ def run_with_prompt(
         path.write_bytes(prompt("command.txt", task=task).encode(errors="replace"))
         variables = {"DELEGIT_PROMPT_FILE": str(path), "DELEGIT_HOOKS": "off", **(env or {})}
         return process.run(command(path), task.worktree, timeout=task.timeout, stdin=path, env=variables, keep=keep)
+
+
+def ask_outside(
+    command: Callable[[Path], str | Sequence[str]], question: str, timeout: float | None, env: Mapping[str, str]
+) -> tuple[process.Finished, str]:
+    """Run a command in an empty folder, with a question on stdin. Gives how it ended, and all of its stdout."""
+    with TemporaryDirectory(prefix="delegit-", ignore_cleanup_errors=True) as folder:
+        asked, answered, empty = (Path(folder, part) for part in ("prompt.txt", "answer.txt", "empty"))
+        asked.write_bytes(question.encode(errors="replace"))
+        empty.mkdir()
+        variables = {"DELEGIT_PROMPT_FILE": str(asked), "DELEGIT_HOOKS": "off", **env}
+        finished = process.run(command(asked), empty, timeout=timeout, stdin=asked, stdout=answered, env=variables)
+        return finished, answered.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def ask_command(command: str, question: str, timeout: float | None = None) -> Reply:
+    """Raises DelegitError if the command cannot start."""
+    finished, printed = ask_outside(lambda _: command, question, timeout, {})
+    last_line = one_line(finished.output.rpartition("\n")[2])
+    if finished.returncode in _CANNOT_START:
+        hint = "It runs in an empty folder, so give a script by its full path."
+        raise DelegitError(f"The command could not start ({last_line}).", hint)
+    failure = finished.failure or (None if printed.strip() else "gave no answer")
+    return Reply(failure=f"it {failure}" + f" ({last_line})" * bool(last_line)) if failure else Reply(printed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ from typing import Any
 from delegit.errors import DelegitError
 from delegit.settings import Table
 
-_KEYS = {"version": int, "model": str, "base_url": str, "key_variable": str, "request": dict, "agents": dict}
+_TABLES = dict.fromkeys(("request", "agents", "reviewer"), dict)
+_KEYS: dict[str, type] = {"version": int, "model": str, "base_url": str, "key_variable": str, **_TABLES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Settings:
     key_variable: str | None = None  # the environment variable that holds the key
     request: Mapping[str, Any] = field(default_factory=dict)  # added to every chat request
     agents: Mapping[str, Any] = field(default_factory=dict)
+    reviewer: Mapping[str, Any] = field(default_factory=dict)
 
 
 def settings_path() -> Path:

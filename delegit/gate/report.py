@@ -95,9 +95,9 @@ class OpenChange:
     facts: tuple[str, ...] = ()  # the figures, negations, links and checks that changed
     patches: tuple[Patch, ...] = ()
 
-    def clipped(self) -> OpenChange:
+    def clipped(self, most: int = _QUOTED) -> OpenChange:
         """Small enough to print or to store."""
-        before, after = (f"{t[:_QUOTED]}…" if t and len(t) > _QUOTED else t for t in (self.before, self.after))
+        before, after = (f"{t[:most]}…" if t and len(t) > most else t for t in (self.before, self.after))
         return replace(self, before=before, after=after, patches=())
 
 

@@ -65,7 +65,7 @@ class Cache:
 
 def brief(report: Report) -> Report:
     """Without what no view of history shows, and is most of its size: explanations, and the text of open changes."""
-    unproven = (replace(change, before=None, after=None, patches=()) for change in report.open)
+    unproven = (change.clipped(40) for change in report.open)
     return replace(report, explained=(), open=tuple(unproven))
 
 

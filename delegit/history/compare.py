@@ -8,6 +8,7 @@ from dataclasses import replace
 from delegit.errors import DelegitError
 from delegit.gate import Report
 from delegit.git import Commit, Repo
+from delegit.review.reviewer import Reviewer
 from delegit.steps.judge import Judge
 from delegit.steps.record import Record
 
@@ -20,6 +21,7 @@ def compare(
     staged: bool = False,
     instruction: str | None = None,
     allow: Sequence[str] = (),
+    reviewer: Reviewer | None = None,
 ) -> tuple[str, Report]:
     """A title for the change, and its report."""
     start, end = _ends(repo, base, head)
@@ -28,14 +30,14 @@ def compare(
             raise DelegitError("--staged compares the index with one commit.", "Give at most one revision.")
         commits = _between(repo, start, end)
         title = f"{end.id[:7]}  {end.subject}" if len(commits) == 1 else f"{(start or '')[:7]}..{end.id[:7]}"
-        return instruction or title, _judged(Judge(repo, allow=allow), start, end.id, commits, instruction)
+        return instruction or title, _judged(Judge(repo, None, allow, reviewer), start, end.id, commits, instruction)
 
     from delegit.git.snapshot import index_tree, pending_commit, quarantine, worktree_tree
     from delegit.steps.kept import kept_allowances
 
     with quarantine(repo) as view:
         tree = index_tree(view) if staged else worktree_tree(view)
-        judge, tip = Judge(view, allow=(*allow, *kept_allowances(repo))), view.find("HEAD")
+        judge, tip = Judge(view, None, (*allow, *kept_allowances(repo)), reviewer), view.find("HEAD")
         judge.config(tree)  # once committed, a mistake in it would stop every later check
         commits = _between(view, start, tip) if tip else []
         if commits and commits[-1].tree != tree:

@@ -11,6 +11,7 @@ from delegit.git import Commit
 from delegit.history.branches import brought_in
 from delegit.history.ranges import Range
 from delegit.history.verdicts import judge_all
+from delegit.review.reviewer import joint_review
 from delegit.steps.judge import Judge
 from delegit.steps.record import Record, record_of
 
@@ -20,7 +21,7 @@ Item = TypeVar("Item", Finding, OpenChange)
 def range_report(judge: Judge, base: str | None, commits: Sequence[Commit]) -> Report:
     """Its errors are those that the hooks would name. Its files and scores are those of the net change."""
     repo, tip = judge.repo, commits[-1].id
-    judge = Judge(repo, judge.config(base, tip).policy if base else None, judge.allow)
+    judge = Judge(repo, judge.config(base, tip).policy if base else None, judge.allow, judge.reviewer)
     reports = judge_all(judge, commits, whole=True)
     search = brought_in(judge, Range(tip, (base,) if base else ()), reports)
     errors = [named(finding, culprit.commit) for culprit in search.culprits for finding in culprit.at_tip]
@@ -41,7 +42,7 @@ def range_report(judge: Judge, base: str | None, commits: Sequence[Commit]) -> R
     doubted = behind.union(*({error.path or "", error.base_path or ""} for error in errors))
     sound = tuple(f"/{change.path}" for change in repo.changes(base, tip) if change.path not in doubted)
     whole = Record.together([record_of(commit) for commit in commits])
-    net = judge.change(base, tip, replace(whole, allow=whole.allow + sound))
+    net = judge.alone().change(base, tip, replace(whole, allow=whole.allow + sound))
     errors += [error for error in net.errors if behind & {error.path, error.base_path}]
     worst = [net, *(reports[culprit.commit.id] for culprit in search.culprits if net.retention == 1)]
     return replace(
@@ -51,6 +52,7 @@ def range_report(judge: Judge, base: str | None, commits: Sequence[Commit]) -> R
         retention=min(report.retention for report in worst),
         open=tuple(named(change, commit) for commit in commits for change in reports[commit.id].open),
         proven=not behind and all(reports[commit.id].verified for commit in commits),
+        review=joint_review([reports[commit.id] for commit in commits]),
     )
 
 

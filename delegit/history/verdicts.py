@@ -30,7 +30,7 @@ def verdicts(
     """Like `judge_all`, with the drift of each step's run. It is the verdict that every command gives a commit."""
     reports = judge_all(judge, commits, progress, whole=whole)
     earlier = earlier_steps(judge.repo, commits, reports)
-    drift = in_runs(judge, [*earlier, *commits], reports | judge_all(judge, earlier, progress, whole=whole))
+    drift = in_runs(judge, [*earlier, *commits], reports | judge_all(judge.alone(), earlier, progress, whole=whole))
     return {id: with_findings(report, drift.get(id, ())) for id, report in reports.items()}
 
 
@@ -41,7 +41,7 @@ def judge_all(
 
     Reports are `brief`, unless they are asked for `whole`. Then the cache is left alone.
     """
-    cache = Cache(judge) if commits and not whole else None
+    cache = Cache(judge) if commits and not (whole or judge.reviewer) else None
     known = {commit.id: report for commit in commits if cache and (report := cache.get(commit.id))}
     fresh: dict[str, Report] = {}
     try:
@@ -67,7 +67,8 @@ def _judged(judge: Judge, commits: list[Commit], whole: bool) -> Iterator[tuple[
     began = time.monotonic()
     for done, commit in enumerate(commits):
         spent, left = time.monotonic() - began, len(commits) - done
-        if spent > _TRIAL_SECONDS and spent * left > _WORKERS_PAY_FROM_SECONDS * done and min(left, _cores()) > 1:
+        is_slow = spent > _TRIAL_SECONDS and spent * left > _WORKERS_PAY_FROM_SECONDS * done
+        if is_slow and min(left, _cores()) > 1 and not judge.reviewer:
             yield from _in_parallel(judge, [commit.id for commit in commits[done:]], whole)
             return
         yield commit.id, _verdict(judge, commit, whole)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from delegit.delegates.protocol import Delegate, one_line
@@ -15,6 +15,7 @@ from delegit.relay.results import RoundTrip
 from delegit.relay.sample import DISTRACTORS, Edit, Pair, Sample
 from delegit.relay.score import Score, score
 from delegit.relay.staging import Staged
+from delegit.review.reviewer import Reviewer
 from delegit.steps import store
 from delegit.steps.plan import Options, Step
 from delegit.steps.runner import Runner, StepResult, new_run_id
@@ -33,6 +34,7 @@ class Course:
     options: Options
     folder: Path
     seed: int = 0
+    reviewer: Reviewer | None = None
 
     def __post_init__(self) -> None:
         self._file = self.folder.with_name(f"{self.folder.name}.json")
@@ -53,7 +55,8 @@ class Course:
         if len(self.trips) == len(self.schedule):
             return
         delegate = Staged(self.delegate, self.sample)
-        with self._open() as repo, Runner(repo, delegate, self.options, run=self._run) as runner:
+        reviewer = self.reviewer and replace(self.reviewer, replies={})  # or samples would share each other's tokens
+        with self._open() as repo, Runner(repo, delegate, self.options, run=self._run, reviewer=reviewer) as runner:
             runner.drift = self._drift
             if self.trips:
                 repo.git("reset", "-q", "--hard", self.trips[-1].commit)  # a round trip that was cut short goes

@@ -6,9 +6,9 @@ import hashlib
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -17,6 +17,7 @@ from delegit.relay.course import Course
 from delegit.relay.folder import relay_folder
 from delegit.relay.results import Arm, Results, SampleResult
 from delegit.relay.sample import Sample
+from delegit.review.reviewer import Reviewer
 from delegit.steps.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT, Options
 
 Progress = Callable[[int, int], None]
@@ -32,6 +33,7 @@ class Relay:
     seed: int = 0
     retries: int = DEFAULT_RETRIES  # with the gate; without it every step has one attempt
     timeout: float | None = DEFAULT_TIMEOUT
+    reviewers: Mapping[str, Reviewer] = field(default_factory=dict)  # by the delegate's label; only with the gate
 
     def run(
         self, home: Path, *, jobs: int = 1, resume: bool = False, keep: bool = False, progress: Progress | None = None
@@ -48,11 +50,11 @@ class Relay:
 
     def _courses(self, folder: Path, arm: int, delegate: Delegate, gate: bool) -> list[Course]:
         options = Options(retries=self.retries if gate else 0, timeout=self.timeout, gate=gate, drift=gate)
-        courses = []
+        courses, reviewer = [], self.reviewers.get(delegate.label) if gate else None
         for number, sample in enumerate(self.samples, 1):
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{arm} {number} {sample.id[-40:]} {'gated' if gate else 'ungated'}")
             schedule = sample.schedule(self.round_trips, self.seed)
-            courses.append(Course(sample, schedule, delegate, options, folder / name, self.seed))
+            courses.append(Course(sample, schedule, delegate, options, folder / name, self.seed, reviewer))
         return courses
 
     def _fingerprint(self) -> str:

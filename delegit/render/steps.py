@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from delegit.delegates.keys import redact
@@ -41,7 +42,13 @@ def verdict_lines(attempt: Attempt, *, whole: bool = False) -> list[str]:
     lines = [headline(f"step {attempt.step}  {attempt.instruction}", attempt.report, attempt.cause is None)]
     if report := attempt.report:
         lines += finding_lines(report.findings, None if whole else MOST_FINDINGS) + doubt_lines(report, whole=whole)
-    return lines + failure_lines(attempt.failure, attempt.output, whole=whole) + record_lines(attempt.record)
+    return lines + failure_lines(attempt.failure, attempt.output, whole=whole) + record_lines(_untold(attempt))
+
+
+def _untold(attempt: Attempt) -> Record:
+    """The record, less the rulings that the report shows in full."""
+    is_told = attempt.report and attempt.report.review
+    return replace(attempt.record, reviewer=(), reviewed=None) if is_told else attempt.record
 
 
 def failure_lines(failure: str | None, output: str, *, whole: bool = False) -> list[str]:
@@ -54,7 +61,7 @@ def failure_lines(failure: str | None, output: str, *, whole: bool = False) -> l
 
 def record_lines(record: Record) -> list[str]:
     notes = [("repaired", record.repaired), ("round trip", record.round_trip), ("accepted", record.accepted)]
-    notes += [("reviewer", ruling) for ruling in record.reviewer]
+    notes += [("reviewed by", record.reviewed)] + [("reviewer", ruling) for ruling in record.reviewer]
     return [f"  {yellow(label)}  {safe(text)}" for label, text in notes if text]
 
 

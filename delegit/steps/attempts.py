@@ -79,7 +79,7 @@ class _Reasons:
 
 def conclude(repo: Repo, writer: Writer, landing: Landing, number: int) -> Attempt:
     """The attempt that a landing came to. One that did not land is kept."""
-    record = replace(landing.record, retention=float(landing.report.retention) if landing.report else None)
+    record = replace(landing.recorded, retention=float(landing.report.retention) if landing.report else None)
     assert record.run is not None and record.step is not None
     commit = landing.commit or loose_commit(repo, landing.base, landing.tree, record.message())
     reasons: dict[str, Any] = {"cause": landing.cause, "failure": landing.failure, "output": landing.output}

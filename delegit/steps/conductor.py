@@ -6,9 +6,9 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from delegit.delegates.chat import Chat
 from delegit.errors import DelegitError
 from delegit.git import Commit, Repo
+from delegit.review.reviewer import find_reviewer
 from delegit.steps.attempts import Attempt
 from delegit.steps.job import Job
 from delegit.steps.losses import drift_after
@@ -73,7 +73,9 @@ class Conductor:
         if repo.branch() != job.branch:
             cause = f"That run is on {branch_name(job.branch)}, and the checkout is on {branch_name(repo.branch())}."
             raise DelegitError(cause, "Switch back, then resume.")
-        reviewer = Chat(job.reviewer.name, job.reviewer.base_url) if job.reviewer else None
+        reviewer = find_reviewer(job.reviewer, job.delegate) if job.options.review else None
+        if reviewer and job.reviewer and job.reviewer.kind == "model":
+            job.reviewer.build()  # a missing key is told before the delegate is paid
         runner = Runner(repo, job.delegate.build(), job.options, run=job.run, reviewer=reviewer, watcher=self._host)
         with runner:
             self._catch_up(runner)

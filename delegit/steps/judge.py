@@ -14,6 +14,7 @@ from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, changed_files
 from delegit.git.search import TreeFiles
+from delegit.review.reviewer import Reviewer
 from delegit.steps.config import Config
 from delegit.steps.record import NOT_SIGNS, Record
 from delegit.steps.secrets import scrubbed
@@ -41,14 +42,19 @@ def judge_files(
     *,
     delegated: bool = False,
     tree: TreeFiles | None = None,
+    reviewer: Reviewer | None = None,
 ) -> Report:
-    """The gate's report, with any change to the gate's own settings added, and with no secret in it."""
-    intent = Intent(intent) if isinstance(intent, str) else intent
-    report = gate.check(before, after, intent, policy, tree)
-    if changed := settings_findings(before, after, intent.allow, policy, delegated=delegated):
-        findings = sorted((*changed, *report.findings), key=lambda finding: finding.severity != "error")
-        report = replace(report, findings=tuple(findings))
-    return scrubbed(report)
+    """The gate's report, with any change to the gate's own settings, any reviewer's rulings, and no secret in it."""
+    asked = Intent(intent) if isinstance(intent, str) else intent
+
+    def judged(cleared: tuple[str, ...] = ()) -> Report:
+        report = gate.check(before, after, replace(asked, allow=asked.allow + cleared), policy, tree)
+        if changed := settings_findings(before, after, asked.allow, policy, delegated=delegated):
+            findings = sorted((*changed, *report.findings), key=lambda finding: finding.severity != "error")
+            report = replace(report, findings=tuple(findings))
+        return scrubbed(report)
+
+    return reviewer.review(judged(), before, after, asked, policy, tree, judged) if reviewer else judged()
 
 
 class Judge:
@@ -57,8 +63,10 @@ class Judge:
     `policy` stands in for that of each base, and `allow` is added to each record.
     """
 
-    def __init__(self, repo: Repo, policy: Policy | None = None, allow: Sequence[str] = ()) -> None:
-        self.repo, self.policy, self.allow = repo, policy, tuple(allow)
+    def __init__(
+        self, repo: Repo, policy: Policy | None = None, allow: Sequence[str] = (), reviewer: Reviewer | None = None
+    ) -> None:
+        self.repo, self.policy, self.allow, self.reviewer = repo, policy, tuple(allow), reviewer
         self._configs: dict[bytes | None, Config] = {}
 
     def config(self, base: str | None, head: str | None = None) -> Config:
@@ -79,6 +87,10 @@ class Judge:
             return self.policy or self.config(next(iter(commit.parents), None), commit.id).policy
         except DelegitError:
             return Policy()
+
+    def alone(self) -> Judge:
+        """The same judge with no reviewer, for comparisons that are no verdict on a change."""
+        return Judge(self.repo, self.policy, self.allow) if self.reviewer else self
 
     def allowing(self, record: Record) -> Record:
         return replace(record, allow=record.allow + self.allow) if self.allow else record
@@ -108,4 +120,6 @@ class Judge:
         """Every verdict on a commit or a tree comes from here."""
         policy = policy or self.policy or self.config(base, head).policy
         intent, tree = intent_of(self.allowing(record)), TreeFiles(self.repo, head)
-        return judge_files(before, after, intent, policy, delegated=record.run is not None, tree=tree)
+        return judge_files(
+            before, after, intent, policy, delegated=record.run is not None, tree=tree, reviewer=self.reviewer
+        )

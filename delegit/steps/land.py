@@ -35,6 +35,20 @@ class Landing:
     output: str = ""  # of the command that failed
     put_back: tuple[Finding, ...] = ()  # the damage that a repair undid
 
+    @property
+    def recorded(self) -> Record:
+        """The record with the reviewer's rulings, by which commands with no reviewer reach the same verdict."""
+        if self.report is None or (review := self.report.review) is None:
+            return replace(self.record, reviewed=None)
+        specs = (each.finding.allow for each in review.cleared if each.finding.allow)
+        reasons = (f"{review.by}: {each.reason}" for each in review.cleared)
+        return replace(
+            self.record,
+            allow=tuple(dict.fromkeys((*self.record.allow, *specs))),
+            reviewer=tuple(dict.fromkeys((*self.record.reviewer, *reasons))),
+            reviewed=review.by if self.report.reviewed and self.report.passed else None,
+        )
+
     def refused(self, cause: Cause, failure: str | None = None, output: str = "") -> Landing:
         return replace(self, cause=cause, failure=failure, output=output)
 
@@ -67,7 +81,7 @@ def land(session: Session, change: Landing, terms: Terms) -> Landing:
         if terms.gate and not report.passed:
             return change.refused("gate")
         terms.status("committing")
-        made = workspace.commit(change.base, change.tree, change.record.message(), verify=terms.hooks)
+        made = workspace.commit(change.base, change.tree, change.recorded.message(), verify=terms.hooks)
         if isinstance(made, Refusal):
             return change.refused("hook", "a commit hook refused it", redact(made.output)[-8000:])
         commit = repo.commit(made)

@@ -46,6 +46,7 @@ class Options:
     repair: bool = True
     retry_from: str = "base"
     gate: bool = True
+    review: bool = True
     strict: bool = False  # land only what is verified or reviewed
     drift: bool = False  # hold the whole run to the floor, and not only each step
     max_time: float | None = None

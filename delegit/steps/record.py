@@ -31,6 +31,7 @@ _TRAILERS = {
     "Scope": "scope",
     "Allow": "allow",
     "Reviewer": "reviewer",
+    "Reviewed": "reviewed",
     "Round-Trip": "round_trip",
     "Repaired": "repaired",
     "Accepted": "accepted",
@@ -40,7 +41,7 @@ _TRAILERS = {
 _FIELDS = {f"{_PREFIX}{key}".lower(): name for key, name in _TRAILERS.items()}
 _KEYS = ("delegit-version", *_FIELDS)
 _SCISSORS = r"(?m)^\S -{24} >8 -{24}$"
-_WORDED = ("delegate", "reviewer", "round_trip", "repaired", "accepted")
+_WORDED = ("delegate", "reviewer", "reviewed", "round_trip", "repaired", "accepted")
 _REPEATED = ("scope", "allow", "reviewer", "restore")
 
 
@@ -61,6 +62,7 @@ class Record:
     accepted: str | None = None  # who landed it against the verdict, and over what
     undo: str | None = None  # the commit that this one takes back
     restore: tuple[str, ...] = ()  # the commits whose damage this one mends
+    reviewed: str | None = None  # the reviewer that caught its decoy, read all that was open, and passed it
 
     @property
     def is_plain(self) -> bool:

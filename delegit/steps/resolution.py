@@ -14,6 +14,7 @@ from delegit.git import Commit, Repo
 from delegit.git.files import Files, load
 from delegit.git.merging import Conflict, merge_texts, renames
 from delegit.git.objects import Change
+from delegit.review.reviewer import joint_review
 
 Entry = tuple[str, int] | None  # a blob and its mode
 Pieces = Sequence[bytes | Conflict]
@@ -66,7 +67,8 @@ def combined(comparisons: Sequence[Comparison]) -> Report:
     worse = min((comparison.report for comparison in comparisons), key=lambda report: report.retention)
     findings.sort(key=lambda finding: finding.severity != "error")
     unproven = tuple(dict.fromkeys(change for comparison in comparisons for change in comparison.report.open))
-    return replace(worse, findings=tuple(findings), open=unproven, proven=all(c.report.proven for c in comparisons))
+    proven, review = all(c.report.proven for c in comparisons), joint_review([c.report for c in comparisons])
+    return replace(worse, findings=tuple(findings), open=unproven, proven=proven, review=review)
 
 
 def _entries(change: Change) -> tuple[Entry, Entry]:

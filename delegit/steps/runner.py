@@ -9,22 +9,24 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from delegit.delegates.chat import Chat, Reply
+from delegit.delegates.chat import Reply
 from delegit.delegates.keys import redact
 from delegit.delegates.protocol import Delegate, Outcome, Task, one_line
 from delegit.errors import DelegitError
 from delegit.gate import Drift, Report
+from delegit.gate.report import Review
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
+from delegit.review.reviewer import Reviewer
 from delegit.steps.attempts import Attempt, conclude, next_number
 from delegit.steps.ignored import moved_into
+from delegit.steps.judge import Judge
 from delegit.steps.land import Landing, Terms, land
 from delegit.steps.losses import drift_after, with_drift
 from delegit.steps.mending import feedback, not_back, repaired
 from delegit.steps.outside import Outside, listed
 from delegit.steps.plan import Options, Step
 from delegit.steps.record import Record
-from delegit.steps.reviewer import review
 from delegit.steps.session import BRANCHES, Session
 
 _IGNORED_HINT = "Use a path that git does not ignore, or change .gitignore first."
@@ -85,7 +87,7 @@ class Runner:
         options: Options | None = None,
         *,
         run: str | None = None,
-        reviewer: Chat | None = None,
+        reviewer: Reviewer | None = None,
         watcher: Watcher | None = None,
     ) -> None:
         self._watcher = watcher or Watcher()
@@ -220,11 +222,12 @@ class Runner:
         if step.inverse:
             change = self._round_trip(change, step, step.inverse, branch)
             return change if change.cause else land(session, change, terms)
-        change = self._reviewed(change)
-        if change.report is None or change.report.passed:
+        report = self._judge(change.base, change.tree, change.record)
+        change = replace(change, report=report)
+        if report.passed:
             return land(session, change, terms)
         refused = change.refused("gate")
-        may_repair = change.report.errors and options.repair and options.retries
+        may_repair = report.errors and options.repair and options.retries
         if may_repair and (mended := repaired(session.judge, change, terms)):
             conclude(self._repo, session.writer, refused, number)  # what the delegate really did stays on record
             if (mended := land(session, mended, terms)).commit:
@@ -232,22 +235,27 @@ class Runner:
         return refused
 
     def _judge(self, base: str, tree: str, record: Record) -> Report:
-        judge = self.session.judge
-        report = judge.change(base, tree, record)
+        """The reviewer has its say before drift is added, which is not for it to rule on."""
+        judge, reviewer = self.session.judge, None if record.round_trip else self._limited_reviewer()
+        report = (Judge(self._repo, reviewer=reviewer) if reviewer else judge).change(base, tree, record)
+        if report.review:
+            self._count(report.review)
         report = replace(report, strict=self.options.strict)
         return with_drift(report, self.drift, record, judge.config(base).policy) if self.options.drift else report
 
-    def _reviewed(self, change: Landing) -> Landing:
-        """The change with its report, after the reviewer has had its say. Drift is not for it to rule on."""
-        record = change.record
-        if self._reviewer and not (report := self.session.judge.change(change.base, change.tree, record)).passed:
-            self._watcher.status(f"{self._reviewer.model} is reviewing")
-            result = review(self._reviewer, record, report, self._timeout())
-            record = result.record
-            self._count(result.reply)
-            if result.reply.failure:
-                self._watcher.notice(f"The reviewer failed, so the findings stand: {result.reply.failure}")
-        return replace(change, record=record, report=self._judge(change.base, change.tree, record))
+    def _limited_reviewer(self) -> Reviewer | None:
+        """The reviewer, held to what is left of the run's time and tokens."""
+        if (reviewer := self._reviewer) is None or not self.options.gate:
+            return None
+
+        def ask(prompt: str, seconds: float) -> Reply:
+            self._watcher.status(f"{reviewer.name} is reviewing")
+            return reviewer.ask(prompt, seconds)
+
+        most = self.options.max_tokens
+        left = reviewer.max_tokens if most is None else max(0, most - self.input_tokens - self.output_tokens)
+        timeout = min(reviewer.timeout, self._timeout() or reviewer.timeout)
+        return replace(reviewer, ask=ask, timeout=timeout, max_tokens=min(left, reviewer.max_tokens))
 
     def _round_trip(self, change: Landing, step: Step, inverse: str, branch: str) -> Landing:
         """The change passes if the inverse brings the base back, and it shows no sign of damage."""
@@ -286,6 +294,6 @@ class Runner:
         limits = (self.options.timeout, None if most is None else max(round(most - self.seconds, 1), 0.1))
         return min((limit for limit in limits if limit is not None), default=None)
 
-    def _count(self, used: Outcome | Reply) -> None:
+    def _count(self, used: Outcome | Review) -> None:
         self.input_tokens += used.input_tokens
         self.output_tokens += used.output_tokens

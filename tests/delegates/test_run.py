@@ -28,7 +28,8 @@ def test_a_damaging_reply_is_refused_and_the_retry_lands(repo, server, monkeypat
     monkeypatch.setenv("OPENAI_API_KEY", "a-private-value")
     repo.commit("Start", {"ferry.md": NOTICE})
     server.answers(rewrite(RIGHT.replace("14 euros", "41 euros")), rewrite(RIGHT))
-    done = repo.delegit("run", INSTRUCTION, "ferry.md", "--model", "small", "--base-url", server.url, "--no-repair")
+    model = "--model", "small", "--base-url", server.url
+    done = repo.delegit("run", INSTRUCTION, "ferry.md", *model, "--no-repair", "--no-review")
     assert (done.code, repo.read("ferry.md")) == (0, RIGHT)
     assert "41" in server.question(1)
     assert "240" in done.out
