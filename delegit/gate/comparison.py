@@ -21,6 +21,7 @@ from delegit.gate.match import Alignment
 from delegit.gate.nodes import Node
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
+from delegit.gate.tuning import TUNING
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -124,7 +125,8 @@ class Comparison:
 
     def _is_shuffled(self, parent: Node) -> bool:
         places = [unit.start for unit in map(self.alignment.partner.get, parent.unit.children) if unit]
-        return sum(map(operator.gt, places, places[1:])) > len(places) // 10
+        is_all_the_work = len(self.changes) <= TUNING.slips
+        return sum(map(operator.gt, places, places[1:])) > (0 if is_all_the_work else len(places) // 10)
 
     def _is_laid_out_anew(self, file: Touched) -> bool:
         changes = (c for c in self.by_path.get(file.name, ()) if c.old_words or c.new_words)

@@ -72,6 +72,7 @@ REWORDING = (
     r"|translate[sd]?\b|translation of|tradu[cizs]|übersetz|翻译"
 )
 """An order about the words alone, which leaves the facts as they are."""
+COMPUTING = r"(?i)\b(?:convert|round|scale|multiply|divide|recalc|recomput|normali[sz]|standardi[sz]|translat)"
 ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
 DISUSE = r"unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy|unnecessary"
 BLANKS = _words("na n/a nan null none nil - ?") | {""}

@@ -17,6 +17,7 @@ from delegit.gate.evidence import (
     patterns,
     removals,
     strays,
+    upkeep,
     wording,
 )
 from delegit.gate.grounds import Found, Rulings, decide
@@ -29,9 +30,9 @@ STAGES: tuple[tuple[Rule, ...], ...] = (
     (mentions.dictated, removals.templates),
     (patterns.patterns,),
     (mentions.edits, mentions.additions, removals.removals, removals.landmarks, listings.listings, wording.conserved),
-    (consequences.imports, consequences.upkeep, consequences.totals, consequences.still_used),
+    (consequences.imports, upkeep.upkeep, upkeep.totals, consequences.still_used),
     (consequences.related, consequences.shared_words, consequences.whole_kinds),
-    (strays.strays, strays.unasked_columns),
+    (strays.strays, strays.shifted_lines, strays.unasked_columns),
 )
 
 

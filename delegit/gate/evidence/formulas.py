@@ -61,7 +61,8 @@ def _judge(step: Comparison, found: list[Quantity], edits: list[Change]) -> Foun
         done = [quantity for quantity in members if quantity in following]
         is_rule = len(done) >= max(2, TUNING.majority * len(members)) or len(done) == len(found)
         if not is_rule:
-            yield from ((c, Evidence(Ground.HINTED, str(following[q]))) for q in done for c in q.changes)
+            ground = Ground.RULE if edits[0].doc.family == "prose" else Ground.HINTED
+            yield from ((c, Evidence(ground, str(following[q]))) for q in done for c in q.changes)
             continue
         used = Counter(following[quantity] for quantity in done)
         formula = used.most_common(1)[0][0]
@@ -162,6 +163,9 @@ def counters(step: Comparison, rulings: Rulings) -> Found:
         is_proof = step.family(changes[0]) in step.rearranged and len(changes) > 1
         evidence = Evidence(Ground.FOLLOWS if is_proof else Ground.RULE, "numbered in order")
         yield from ((change, evidence) for change in changes if has_cause)
+    if step.instruction.asks_for("numbering", ""):
+        labels = (c for c in step.changes if not c.old and re.fullmatch(r"\d+[.:)]", c.new_text))
+        yield from ((change, Evidence(Ground.RELATED, "numbers were asked for")) for change in labels)
     series: dict[Hashable, list[tuple[int, Change]]] = defaultdict(list)
     for change in step.changes:
         if change.after and 0 < len(change.new_words) <= 4 and change.role is not Role.HEADER:

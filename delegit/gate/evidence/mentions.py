@@ -177,6 +177,8 @@ class _Anchors:
                 return Evidence(
                     Ground.MENTIONED if change.new_words else Ground.HINTED, f"the instruction mentions {word}"
                 )
+        if stated := [term for term in went - came if term in self.terms and len(term) > 1]:
+            return Evidence(Ground.HINTED, f"the instruction speaks of {min(stated)}")
         for word in [*line, field or ""]:
             roots = stems([word])
             is_named = word.casefold() in self.terms or (bool(roots) and 2 * len(roots & self.roots) > len(roots))

@@ -157,7 +157,7 @@ def _unmapped(members: list[Change], rulings: Rulings) -> Found:
     odd = [c for old, changes in by_value.items() for c in changes if tuple(c.new_words) != votes[old][0]]
     for change in odd if len(odd) == 1 and len(by_value) > 1 else ():
         usual, times = votes[tuple(change.old_words)]
-        if times >= TUNING.recurs and change.doc.family != "code" and not usual[0].isdigit():
+        if times >= TUNING.recurs and change.doc.family == "data" and not usual[0].isdigit():
             yield change, Evidence(Ground.EXCEPTION, f"in {times} other places it became {' '.join(usual)}")
 
 

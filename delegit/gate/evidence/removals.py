@@ -254,6 +254,8 @@ class _Reader:
             places = (index for word, index in vocabulary.ORDINALS.items() if word in clause.objects)
             if any(change.node.unit in alike[index : index + 1 or None] for index in places):
                 return True
+        if clause.phrases_in(self._text(change), acted_on=True) and not change.node.is_listed:
+            return True
         around = setting(change) if change.kind is Kind.EDITED and not change.is_slip else set()
         return any(self.step.occurrences(change.doc, term) <= TUNING.rare for term in around & clause.names)
 

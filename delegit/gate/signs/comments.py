@@ -51,7 +51,7 @@ def _home(step: Comparison, change: Change) -> Unit | None:
 def _is_documentation(change: Change) -> bool:
     """A docstring, or a doc comment on a definition. A test's is only a note."""
     node, owner = change.node, change.node.parent
-    if owner is None or owner.is_test or len(change.missing) < _DOCSTRING:
+    if owner is None or owner.is_test or len(change.missing) < _DOCSTRING * (1 + 2 * (node.unit.kind != "docstring")):
         return False
     is_doc_comment = (
         owner.is_definition and node.unit.start == owner.unit.start and node.text.startswith(("/**", "///"))

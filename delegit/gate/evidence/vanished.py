@@ -1,0 +1,74 @@
+"""Units that are gone with no trace and no mention, and that people would miss."""
+
+from __future__ import annotations
+
+import re
+
+from delegit.formats.model import Role
+from delegit.formats.tokens import is_word, tokens
+from delegit.gate import vocabulary
+from delegit.gate.changes import Change, Kind
+from delegit.gate.comparison import Comparison
+from delegit.gate.evidence.places import Place
+from delegit.gate.tuning import TUNING
+
+_DATED = r"\d{4}-\d\d-\d\d|\d+\.\d+\.\d+"
+
+
+def vanished(step: Comparison, place: Place, places: list[Place], written: set[str]) -> list[Change]:
+    """What went from one of a file's places and was not written again. `written` are the step's new words."""
+    losses = [change for change in place.unexplained if change.missing]
+    units = [change for change in losses if change.kind is Kind.LOST and not _is_absorbed(change, written)]
+    if features := [c for c in place.unexplained if c.kind is Kind.LOST and c.doc.is_feature(c.node.unit)]:
+        return features
+    if not losses or _is_overwritten(step, place, units) or _is_hollowed(place, losses):
+        return losses
+    is_revised = any(other.is_rewrite for other in places)
+    if missed := [c for c in units if _is_missed(c) and not (is_revised and c.node.unit.kind == "paragraph")]:
+        return losses if len(place.new) < TUNING.rewritten * sum(len(change.missing) for change in missed) else []
+    went, came = sum(len(other.old) for other in places), sum(len(other.new) for other in places)
+    is_gutted = sum(len(change.missing) for change in losses) - len(place.new) >= TUNING.gutted
+    return losses if is_gutted and came < TUNING.rewritten * went else []
+
+
+def _is_missed(change: Change) -> bool:
+    node = change.node
+    if node.doc.family == "code" or node.parent is None:
+        return node.stands_alone or (node.parent is None and change.whole)
+    if node.doc.family == "data":
+        return _is_entry(change) or (node.role is not Role.COMMENT and len(change.missing) >= 2 * TUNING.missed)
+    return (node.stands_alone or node.unit.kind == "paragraph") and len(change.missing) >= TUNING.missed
+
+
+def _is_entry(change: Change) -> bool:
+    is_record = change.doc.family == "data" and change.doc.format != "generic" and not change.is_remnant
+    return is_record and change.node.is_listed
+
+
+def _is_absorbed(change: Change, written: set[str]) -> bool:
+    words = {word for word in change.old_words if len(word) > 3}
+    return len(words & written) >= (1 if _is_entry(change) else TUNING.absorbed) * len(words) > 0
+
+
+def _is_overwritten(step: Comparison, place: Place, units: list[Change]) -> bool:
+    """What was to be added took the place of an unrelated unit, or a new entry that of a dated one."""
+    if any(c.node.unit.kind == "section" and c.whole and re.search(_DATED, c.node.unit.name or "") for c in units):
+        return True
+    added = [change for change in place.changes if change.kind is Kind.ADDED]
+    lost = [change for change in units if change.whole and change.role in (Role.RECORD, Role.GROUP)]
+    if len(added) != 1 or not any(len(change.missing) > 2 for change in lost):
+        return False
+    orders = step.instruction.orders if any(map(_is_entry, lost)) else step.instruction.using(vocabulary.ADDING)
+    named = {term for clause in orders for term in clause.objects} & {word.casefold() for word in added[0].new_words}
+    is_new = any(not step.occurrences(lost[0].doc, term, 1) for term in named) or added[0].node.is_definition
+    return bool(named) and is_new and not any(clause.cuts for clause in orders)
+
+
+def _is_hollowed(place: Place, losses: list[Change]) -> bool:
+    """Whether most of a function's body was deleted."""
+    node = losses[0].node
+    if losses[0].kind is not Kind.EDITED or not node.is_definition:
+        return False
+    own = sum(is_word(token.value) for token in tokens(node.doc, node.unit.own_spans()))
+    went = sum(len(change.missing) for change in losses if change.node is node)
+    return went >= max(TUNING.missed, TUNING.followed * own) and len(place.new) < TUNING.rewritten * went
