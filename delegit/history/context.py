@@ -47,8 +47,8 @@ def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding
             came = patch.path or "", patch.start, patch.end
             if went[2] > len(old(went[0])) or came[2] > len(new(came[0])):  # not text, as with a Word file
                 return finding
-            was += [went] if went[1] < went[2] or (went[0] and not _fills_lines(new, came)) else []
-            now += [came] if came[1] < came[2] or (came[0] and not _fills_lines(old, went)) else []
+            was += [went] if went[1] < went[2] or (went[0] and not patch.whole and not _fills_lines(new, came)) else []
+            now += [came] if came[1] < came[2] or (came[0] and not patch.whole and not _fills_lines(old, went)) else []
         return replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)) if was or now else finding
 
     return scrubbed(tuple(map(shown, findings)))

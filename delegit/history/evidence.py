@@ -6,7 +6,7 @@ None of this changes a verdict. It decides what to read first, and what is only 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,40 +17,51 @@ from delegit.history.search import Culprit, Evidence, Search, Weight
 from delegit.history.uses import undefined_uses
 from delegit.repair.mends import Loss, Mend
 
-_HABIT = 8
-"""Once more commits than this made changes that their messages only may have meant, terse messages are the rule."""
+_HABIT = 8  # what more commits of a range than this do is the way of that project, and no accident
+_PASSAGE = 400  # characters, or about ten lines; no terse message is likely to have meant the loss of so much
 
 
 def ranked(repo: Repo, search: Search, mends: Sequence[Mend], *, doubts: bool = True) -> Search:
     """With evidence for each finding. With `doubts`, culprits that have nothing but doubtful findings are set apart."""
-    by_finding: dict[int, list[Mend]] = defaultdict(list)
-    for mend in mends:
-        by_finding[id(mend.finding)].append(mend)
-    users = undefined_uses(repo, search.range.tip, filter(None, map(_lost_name, mends)))
-    is_terse = sum(not all(finding.certain for finding in c.findings) for c in search.culprits) > _HABIT
-
-    def evidence(culprit: Culprit, finding: Finding) -> Evidence:
-        own = by_finding[id(finding)]
-        for name in filter(users.__contains__, map(_lost_name, own)):
-            return Evidence(Weight.USED, f"{name} is still used in {users[name or '']}")
-        if not culprit.record.run:  # a delegated step had its whole instruction
-            for later in filter(None, (mend.reworked_by for mend in own)):
-                return Evidence(Weight.DOUBTFUL, f"{later[:7]} has reworked that place since")
-            if is_terse and not finding.certain:
-                return Evidence(Weight.DOUBTFUL, "its message may have meant that")
-        if finding.kind in SIGNS:
-            return Evidence(Weight.BROKEN, "still so")
-        return (
-            Evidence(Weight.MISSING, "still missing")
-            if finding.kind == "lost"
-            else Evidence(Weight.CHANGED, "still so")
-        )
-
-    culprits = [replace(c, evidence=tuple(evidence(c, finding) for finding in c.findings)) for c in search.culprits]
-    if not doubts:
-        return replace(search, culprits=tuple(culprits))
-    clear, doubtful = ([c for c in culprits if (c.weight is Weight.DOUBTFUL) == side] for side in (False, True))
+    history = _History(repo, search, mends)
+    culprits = [replace(c, evidence=tuple(history.on(c, finding) for finding in c.findings)) for c in search.culprits]
+    doubtful = [culprit for culprit in culprits if doubts and culprit.weight is Weight.DOUBTFUL]
+    clear = [culprit for culprit in culprits if not doubts or culprit.weight is not Weight.DOUBTFUL]
     return replace(search, culprits=tuple(clear), doubtful=tuple(doubtful))
+
+
+class _History:
+    def __init__(self, repo: Repo, search: Search, mends: Sequence[Mend]) -> None:
+        self._mends: dict[int, list[Mend]] = defaultdict(list)
+        for mend in mends:
+            self._mends[id(mend.finding)].append(mend)
+        self._users = undefined_uses(repo, search.range.tip, filter(None, map(_lost_name, mends)))
+        unsure = [{f.path for f in culprit.findings if not f.certain} for culprit in search.culprits]
+        self._is_terse = sum(map(bool, unsure)) > _HABIT
+        self._churn = Counter(path for paths in unsure for path in paths if path)
+
+    def on(self, culprit: Culprit, finding: Finding) -> Evidence:
+        for name in map(_lost_name, self._mends[id(finding)]):
+            if name in self._users:
+                return Evidence(Weight.USED, f"{name} is still used in {self._users[name]}")
+        if not culprit.record.run and (doubt := self._doubt(culprit, finding)):  # a step had its whole instruction
+            return Evidence(Weight.DOUBTFUL, doubt)
+        if finding.kind in ("lost", "comments"):
+            return Evidence(Weight.MISSING, "still missing")
+        return Evidence(Weight.BROKEN if finding.kind in SIGNS else Weight.CHANGED, "still there")
+
+    def _doubt(self, culprit: Culprit, finding: Finding) -> str | None:
+        for later in filter(None, (mend.reworked_by for mend in self._mends[id(finding)])):
+            return f"{later[:7]} has reworked that place since"
+        if not self._is_terse:
+            return None
+        if self._churn[finding.path or ""] > _HABIT:
+            return "many commits rewrite this file without saying so"
+        lost = sum((patch.base_end - patch.base_start) - (patch.end - patch.start) for patch in finding.patches)
+        is_passage = lost >= _PASSAGE and finding.path is not None and not culprit.commit.subject.startswith("Revert")
+        if finding.kind == "invented" or not (finding.certain or is_passage):
+            return "messages here are terse, and this one may have meant it"
+        return None
 
 
 def _lost_name(mend: Mend) -> str | None:
