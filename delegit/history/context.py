@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -47,8 +48,8 @@ def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding
             came = patch.path or "", patch.start, patch.end
             if went[2] > len(old(went[0])) or came[2] > len(new(came[0])):  # not text, as with a Word file
                 return finding
-            was += [went] if went[1] < went[2] or (went[0] and not patch.whole and not _fills_lines(new, came)) else []
-            now += [came] if came[1] < came[2] or (came[0] and not patch.whole and not _fills_lines(old, went)) else []
+            was += [went] if went[1] < went[2] or (not patch.whole and _is_changed(old, went, new(came[0]))) else []
+            now += [came] if came[1] < came[2] or (not patch.whole and _is_changed(new, came, old(went[0]))) else []
         return replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)) if was or now else finding
 
     return scrubbed(tuple(map(shown, findings)))
@@ -61,10 +62,11 @@ def _lines(text: str, start: int, end: int) -> tuple[int, int]:
     return max(text.rfind("\n", 0, start) + 1, start - _AROUND), min(stop if stop >= 0 else len(text), end + _AROUND)
 
 
-def _fills_lines(read: Callable[[str], str], stretch: _Stretch) -> bool:
-    path, start, end = stretch
-    low, high = _lines(read(path), start, end)
-    return not (read(path)[low:start] + read(path)[end:high]).strip(" \t,;")
+def _is_changed(read: Callable[[str], str], place: _Stretch, other: str) -> bool:
+    """Whether the line at a place, where something was put in or taken out, is missing from the other version."""
+    path, start, end = place
+    line = read(path)[slice(*_lines(read(path), start, end))].strip()
+    return bool(line) and not re.search(rf"(?m)^[ \t]*{re.escape(line)}[ \t]*$", other)
 
 
 def _excerpt(read: Callable[[str], str], stretches: list[_Stretch]) -> str | None:

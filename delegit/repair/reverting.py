@@ -63,6 +63,8 @@ def _whole_file(
     change: Finding, before: Mapping[str, File], after: Mapping[str, File], stay: set[str | None]
 ) -> dict[str, File | None]:
     """For a file that was not compared, that holds settings, or whose mode changed."""
+    if change.before or change.after or change.line or change.base_line:
+        raise Unclear("carried this text to another place or format, and that has no way back")
     old, new = before.get(change.base_path or ""), after.get(change.path or "")
     if old and old.unread:
         raise Unclear(f"cannot be undone, since {old.unread}")

@@ -141,6 +141,12 @@ class TestUncommittedWork:
         assert [repo.delegit("review", "--undo").code for _ in range(2)] == [0, 0]
         assert repo.read("auth.py") == closing and repo.read("plan.md") and not (repo.path / "stock.csv").exists()
 
+    def test_a_file_that_was_not_compared_goes_back_whole(self, repo):
+        repo.commit("Add a logo", {"logo.png": b"\x89PNG\0\0old"})
+        repo.write({"logo.png": b"\x89PNG\0\0new"})
+        repo.delegit("review", "-m", "Update the logo", "--put-back", "logo.png")
+        assert repo.git("status", "--porcelain") == ""
+
     @pytest.mark.parametrize("args", [("--keep", 9), ("--keep", "x.csv"), ("--keep", 1, "--put-back", "1-2"), ("7",)])
     def test_a_mistaken_choice_changes_nothing(self, repo, args):
         repo.write({"stock.csv": table(DAMAGED)})
