@@ -9,12 +9,14 @@ from dataclasses import replace
 import click
 
 from delegit.cli.output import PASSED, REFUSED, SKIP, TROUBLE, json_option, progress, say
+from delegit.cli.reviewer_options import reviewer_options
 from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.history.ranges import SEARCH_LIMIT, Range, since
 from delegit.history.search import Search
 from delegit.render.bisect import search_json, search_text
+from delegit.review.reviewer import Reviewer
 from delegit.steps.judge import Judge
 
 
@@ -25,6 +27,7 @@ from delegit.steps.judge import Judge
 @click.option("--test", is_flag=True, help="For `git bisect run`: exit 1 if HEAD holds damage done since GOOD.")
 @click.option("--all", "everything", is_flag=True, help="Count the doubtful commits as culprits too.")
 @click.option("--erosion", is_flag=True, help="Blame slow erosion outside runs of delegated steps too.")
+@reviewer_options
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, with its whole before and after.")
 @json_option
 def bisect(
@@ -35,6 +38,7 @@ def bisect(
     test: bool,
     everything: bool,
     erosion: bool,
+    reviewer: Reviewer | None,
     verbose: bool,
     as_json: bool,
 ) -> int:
@@ -63,7 +67,9 @@ def bisect(
             search = _find_text(repo, good, bad, places, text, tries=not (test or as_json))
         else:
             span, doubts = since(repo, good, bad, SEARCH_LIMIT), not (everything or test)
-            search = _find_damage(Judge(repo), span, places, erosion=erosion, doubts=doubts, tries=not test)
+            search = _find_damage(
+                Judge(repo, reviewer=reviewer), span, places, erosion=erosion, doubts=doubts, tries=not test
+            )
         search = search if as_json else search.in_context(repo)
     say(search_json(search) if as_json else search_text(search, paths, text, verbose=verbose))
     if search.culprits or search.doubtful:
@@ -106,7 +112,7 @@ def _find_damage(
             from delegit.history.restore import with_restores
 
             status("Trying to restore each culprit")
-            return with_restores(judge.repo, search, mends)
+            return with_restores(judge, search, mends)
     return search
 
 

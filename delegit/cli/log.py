@@ -7,12 +7,15 @@ from pathlib import Path
 import click
 
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, progress, say
+from delegit.cli.reviewer_options import reviewer_options
 from delegit.cli.revisions import refuse_paths
 from delegit.git import Repo
 from delegit.history import ranges
 from delegit.history.log import read_log
 from delegit.render.log import log_json, log_text, summary
 from delegit.render.text import safe
+from delegit.review.reviewer import Reviewer
+from delegit.steps.judge import Judge
 
 _DEFAULT_COUNT = 50
 
@@ -21,11 +24,18 @@ _DEFAULT_COUNT = 50
 @click.argument("revisions", metavar="[RANGE]", required=False)
 @click.option("-n", "--max-count", type=click.IntRange(1), metavar="N", help="Only the last N commits.")
 @click.option("--author", metavar="PATTERN", help="Only commits whose author matches, in any case.")
+@reviewer_options
 @click.option("-v", "--verbose", is_flag=True, help="List every finding, warnings too.")
 @json_option
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a self-contained page.")
 def log(
-    revisions: str | None, max_count: int | None, author: str | None, verbose: bool, as_json: bool, html: Path | None
+    revisions: str | None,
+    max_count: int | None,
+    author: str | None,
+    reviewer: Reviewer | None,
+    verbose: bool,
+    as_json: bool,
+    html: Path | None,
 ) -> int:
     """Judge each commit by its own message, and sum what was lost since the start of the range.
 
@@ -47,7 +57,7 @@ def log(
             span = ranges.since(repo, None, None, _DEFAULT_COUNT, runs=not (max_count or author))
         else:
             span = ranges.parse(repo, revisions)
-        history = read_log(repo, span._replace(limit=max_count or span.limit), author, status)
+        history = read_log(Judge(repo, reviewer=reviewer), span._replace(limit=max_count or span.limit), author, status)
         if html:
             from delegit.render.log_page import log_page
 

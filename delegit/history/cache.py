@@ -9,15 +9,16 @@ import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import delegit
 from delegit.gate import FileReport, Finding, OpenChange, Patch, Report
+from delegit.gate.report import Review
 from delegit.steps.judge import Judge
-from delegit.steps.store import write_atomically
+from delegit.steps.store import build, write_atomically
 
 VERSION = 2
 _MOST_PACKS = 16
@@ -28,13 +29,14 @@ class Cache:
     """Each save adds one pack, a compressed and checksummed JSON object of commit ids and reports.
 
     A commit's id settles its files, its message and its parent's policy. A pack's name holds all else that a verdict
-    depends on: this format's version, delegit's code, its libraries, and a policy that overrides the commits' own.
+    depends on: this format's version, delegit's code, its libraries, and the judge's terms and reviewer.
     """
 
     def __init__(self, judge: Judge) -> None:
         self._folder, self._read_only = judge.repo.store / "verdicts", judge.repo.read_only
         self._code = f"v{VERSION}-{_code_digest()}-"
-        self._prefix = f"{self._code}{_digest([repr((judge.policy, judge.allow)).encode()])}-"
+        terms = judge.policy, judge.allow, judge.reviewer and judge.reviewer.key
+        self._prefix = f"{self._code}{_digest([repr(terms).encode()])}-"
         self._packs = list(self._folder.glob(f"{self._prefix}*"))
         self._entries: dict[str, str] = {}
         for pack in self._packs:
@@ -47,9 +49,14 @@ class Cache:
         except (KeyError, ValueError, TypeError):
             return None
 
-    def save(self, reports: Mapping[str, Report]) -> None:
-        """What could not be examined is left out, since a later fetch may bring it."""
+    def replies(self, commit: str) -> dict[str, str]:
+        """By prompt, what the reviewer has answered of a review that was not complete."""
+        return dict(json.loads(self._entries.get(f"{commit} replies", "{}")))
+
+    def save(self, reports: Mapping[str, Report], replies: Mapping[str, Mapping[str, str]] | None = None) -> None:
+        """What was not examined or reviewed in full is left out, since a later fetch or call may complete it."""
         new = {id: encode(report) for id, report in reports.items() if _is_final(report)}
+        new |= {f"{id} replies": json.dumps(each) for id, each in (replies or {}).items() if each and id not in new}
         if not new or self._read_only:
             return
         self._entries |= new
@@ -64,14 +71,15 @@ class Cache:
 
 
 def brief(report: Report) -> Report:
-    """Without what no view of history shows, and is most of its size: explanations, and the text of open changes."""
+    """Without what no view of history shows, and is most of its size: explanations, and most of each open change."""
     unproven = (change.clipped(40) for change in report.open)
     return replace(report, explained=(), open=tuple(unproven))
 
 
 def encode(report: Report) -> str:
     lists = {name: [_values(item) for item in getattr(report, name)] for name in ("files", "findings", "open")}
-    return json.dumps({name: getattr(report, name) for name in _PLAIN} | lists)
+    review = report.review and asdict(report.review)
+    return json.dumps({name: getattr(report, name) for name in _PLAIN} | lists | {"review": review})
 
 
 def decode(text: str) -> Report:
@@ -80,7 +88,7 @@ def decode(text: str) -> Report:
         row[_PATCHES] = [Patch(*patch) for patch in row[_PATCHES]]
     for name, kind in (("files", FileReport), ("findings", Finding), ("open", OpenChange)):
         values[name] = tuple(kind(*_frozen(row)) for row in values[name])
-    return Report(**values)
+    return Report(**values | {"review": values["review"] and build(Review, values["review"], Path())})
 
 
 _PLAIN = ("structural", "textual", "retention", "moved", "moved_kind", "proven")
@@ -96,6 +104,8 @@ def _frozen(row: list[Any]) -> list[Any]:
 
 
 def _is_final(report: Report) -> bool:
+    if report.review and not report.reviewed:
+        return False
     return all(file.examined != "unchecked" for file in report.files) and all(
         finding.kind != "unchecked" for finding in report.findings
     )
@@ -110,7 +120,9 @@ def _code_digest() -> str:
     """Library versions are read off folder names, since `importlib.metadata` is slow to import."""
     package = Path(delegit.__file__).parent
     sources = (
-        path for layer in ("formats", "gate", "git", "steps", "history") for path in (package / layer).rglob("*")
+        path
+        for layer in ("formats", "gate", "git", "review", "steps", "history")
+        for path in (package / layer).rglob("*")
     )
     libraries = sorted(
         path.name

@@ -20,7 +20,7 @@ from delegit.history.erosion import Eroded, earlier_steps, eroded
 from delegit.history.following import Follower, clears, reaching_back
 from delegit.history.ranges import Range, changed_paths, related_paths
 from delegit.history.search import Culprit, Search
-from delegit.history.verdicts import Progress, judge_all
+from delegit.history.verdicts import Progress, assurance, judge_all
 from delegit.repair.mends import FileFault, Loss, Mend
 from delegit.steps.judge import Judge
 from delegit.steps.record import record_of
@@ -71,7 +71,10 @@ def trace(
         if error.kind == "unchecked" and (error.path is None or is_wanted(error, None))
     )
     culprits, notes = (tuple(Culprit.of(c, group[c.id]) for c in commits if group[c.id]) for group in (found, noted))
-    return Search(span, culprits, len(commits), unchecked, span.leaves_out(commits), notes=notes), mends
+    search = Search(span, culprits, len(commits), unchecked, span.leaves_out(commits), notes=notes)
+    marks = tuple((commit.id, assurance(commit, reports[commit.id])) for commit in judged)
+    reviews = tuple(review for commit in judged if (review := reports[commit.id].review))
+    return replace(search, assurance=marks, reviews=reviews), mends
 
 
 def _located(repo: Repo, tip: str, mends: Sequence[Mend]) -> Found:
@@ -92,7 +95,7 @@ def _erosion(
     judge: Judge, judged: Sequence[Commit], commits: Sequence[Commit], reports: Mapping[str, Report]
 ) -> list[Eroded]:
     earlier = earlier_steps(judge.repo, judged, reports)
-    under = eroded(judge, [*earlier, *judged], {**reports, **judge_all(judge, earlier)}, len(earlier))
+    under = eroded(judge, [*earlier, *judged], {**reports, **judge_all(judge.alone(), earlier)}, len(earlier))
     return [each for each in under if not _is_allowed_later(judge.repo, commits, each.commit, each.finding, each.path)]
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from delegit.gate import Drift, Report
+from delegit.gate.report import Review
 from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range, cut_off
-from delegit.history.verdicts import Progress, verdicts
+from delegit.history.search import Assurance
+from delegit.history.verdicts import Progress, assurance, verdicts
 from delegit.steps.judge import Judge
 from delegit.steps.record import Record, record_of
 
@@ -30,6 +32,10 @@ class Entry:
     drop: float  # how far cumulative retention fell here, if that was sudden; otherwise 0
     restored_by: str | None  # the later commit that mended this one's damage
     attempts: tuple[Attempt, ...]  # those that were refused before this step landed
+
+    @property
+    def assurance(self) -> Assurance:
+        return assurance(self.commit, self.report)
 
     @property
     def verdict(self) -> Literal["pass", "fail", "unchecked"]:
@@ -56,16 +62,21 @@ class Log:
         reports = (replace(e.report, findings=in_context(repo, e.commit, e.report.findings)) for e in self.entries)
         return replace(self, entries=tuple(replace(e, report=r) for e, r in zip(self.entries, reports, strict=True)))
 
+    @property
+    def reviews(self) -> list[Review]:
+        return [entry.report.review for entry in self.entries if entry.report.review]
+
     def having(self, verdict: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.verdict == verdict]
 
 
-def read_log(repo: Repo, span: Range, author: str | None = None, progress: Progress | None = None) -> Log:
+def read_log(judge: Judge, span: Range, author: str | None = None, progress: Progress | None = None) -> Log:
+    repo = judge.repo
     commits = span.commits(repo, *(("--regexp-ignore-case", f"--author={author}") if author else ()))
     at_limit = span.leaves_out(commits)
     edge = cut_off(repo, commits)
     commits = [commit for commit in commits if commit not in edge]
-    reports = verdicts(Judge(repo), commits, progress)
+    reports = verdicts(judge, commits, progress)
     records = [record_of(commit) for commit in commits]
     curve = _cumulative(commits, records, reports)
     restored = {id: commit.id for commit, record in zip(commits, records, strict=True) for id in _mended_by(record)}

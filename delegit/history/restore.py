@@ -85,12 +85,18 @@ def plan(
     return planned(repo, span.tip, culprits, mends, allow, complete=not paths and text is None and unit is None)
 
 
-def with_restores(repo: Repo, search: Search, mends: Sequence[Mend]) -> Search:
-    """Try `restore` for each culprit. The search and the mends are those of `trace`, so no history is read again."""
+def with_restores(judge: Judge, search: Search, mends: Sequence[Mend]) -> Search:
+    """Try `restore` for each culprit. The search and the mends are those of `trace`, so no history is read again.
+
+    `restore` takes no reviewer, so it is no use for a commit whose findings a reviewer has changed.
+    """
+    repo, commits = judge.repo, [culprit.commit for culprit in search.culprits if judge.reviewer]
+    alone, ruled = judge_all(judge.alone(), commits), judge_all(judge, commits)
+    overruled = {id for id in alone if set(alone[id].allows) != set(ruled[id].allows)}
 
     def tried(culprit: Culprit) -> Culprit:
         findings = {id(finding) for finding in culprit.findings}
-        if all(mend.obstacle for mend in mends if id(mend.finding) in findings):
+        if culprit.commit.id in overruled or all(mend.obstacle for mend in mends if id(mend.finding) in findings):
             return culprit
         restoration = planned(repo, search.range.tip, (culprit,), mends, (), complete=True)
         is_ready = restoration.is_ready(partial=True)

@@ -8,10 +8,13 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from delegit.gate import Finding
+from delegit.gate.report import Review
 from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range
 from delegit.steps.record import Record, record_of
+
+Assurance = Literal["verified", "reviewed", "neither"]
 
 
 class Weight(IntEnum):
@@ -67,6 +70,8 @@ class Search:
     holders: tuple[str, ...] = ()  # the files that hold that text at the tip
     notes: tuple[Culprit, ...] = ()  # what is worth knowing, and blames no one
     doubtful: tuple[Culprit, ...] = ()  # the gate refuses these too, but history suggests that they were meant
+    assurance: tuple[tuple[str, Assurance], ...] = ()  # of each commit that was judged
+    reviews: tuple[Review, ...] = ()
 
     def in_context(self, repo: Repo) -> Search:
         culprits, doubtful = (

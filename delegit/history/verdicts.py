@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from delegit.errors import DelegitError
@@ -12,8 +13,10 @@ from delegit.gate import Finding, Policy, Report
 from delegit.git import Commit, Repo
 from delegit.history.cache import Cache, brief
 from delegit.history.erosion import earlier_steps, in_runs
+from delegit.history.search import Assurance
 from delegit.steps.judge import Judge
 from delegit.steps.losses import with_findings
+from delegit.steps.record import record_of
 
 Progress = Callable[[str], None]
 
@@ -41,7 +44,9 @@ def judge_all(
 
     Reports are `brief`, unless they are asked for `whole`. Then the cache is left alone.
     """
-    cache = Cache(judge) if commits and not (whole or judge.reviewer) else None
+    if judge.reviewer and not whole:
+        return _reviewed(judge, judge.reviewer.replies, commits, progress)
+    cache = Cache(judge) if commits and not whole else None
     known = {commit.id: report for commit in commits if cache and (report := cache.get(commit.id))}
     fresh: dict[str, Report] = {}
     try:
@@ -53,6 +58,30 @@ def judge_all(
         if cache:
             cache.save(fresh)
     return known | fresh
+
+
+def _reviewed(
+    judge: Judge, replies: dict[str, str], commits: Sequence[Commit], progress: Progress | None
+) -> dict[str, Report]:
+    """The gate goes first, on all cores. The reviewer then reads what is left, and is not paid twice for anything."""
+    reports, cache = judge_all(judge.alone(), commits, progress), Cache(judge)
+    unproven = [commit for commit in commits if not reports[commit.id].verified]
+    for number, commit in enumerate(unproven, 1):
+        if progress:
+            progress(f"Reviewing commit {number:,} of {len(unproven):,}")
+        if (report := cache.get(commit.id)) is None:
+            known = len(replies)
+            replies |= cache.replies(commit.id)
+            report = _verdict(judge, commit, whole=False)
+            cache.save({commit.id: report}, {commit.id: dict(islice(replies.items(), known, None))})
+        reports[commit.id] = report
+    return reports
+
+
+def assurance(commit: Commit, report: Report) -> Assurance:
+    """What a verdict rests on. A step's trailer stands for the review that it had when it landed."""
+    is_reviewed = report.reviewed if report.review else report.passed and record_of(commit).reviewed is not None
+    return "verified" if report.verified else "reviewed" if is_reviewed else "neither"
 
 
 def _verdict(judge: Judge, commit: Commit, whole: bool) -> Report:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from delegit.gate.report import Review
 from delegit.git import Commit
 from delegit.history.ranges import Range
-from delegit.history.search import Culprit, Evidence, Search, Weight
+from delegit.history.search import Assurance, Culprit, Evidence, Search, Weight
 from delegit.render.excerpts import excerpt_lines
 from delegit.render.json import document, finding_fields
 from delegit.render.terminal import finding_lines
@@ -66,6 +68,7 @@ def search_json(search: Search) -> str:
             ],
             "doubtful": [culprit_fields(culprit) for culprit in search.doubtful],
             "notes": [culprit_fields(note) for note in search.notes],
+            "assurance": dict(search.assurance),
             "good": next(iter(search.range.exclude), None),
             "bad": search.range.tip,
             "examined": search.examined,
@@ -80,6 +83,19 @@ def range_words(span: Range, commits: int) -> str:
     if span.run:
         return f"{count(commits, 'commit')} since the start of run {safe(span.run)}"
     return count(commits, "commit") + (f" since {span.exclude[0][:7]}" if span.exclude else "")
+
+
+def assurance_lines(marks: Sequence[Assurance], reviews: Sequence[Review]) -> list[str]:
+    """How many verdicts rest on what, and where the reviewer fell short."""
+    tally = Counter(marks)
+    line = f"{tally['verified']:,} verified, {tally['reviewed']:,} reviewed, {tally['neither']:,} neither."
+    if tokens := sum(review.input_tokens + review.output_tokens for review in reviews):
+        about = "about " * any(review.estimated for review in reviews)
+        line += f" The reviews took {about}{tokens:,} tokens when they were made."
+    shortfalls = Counter(review.shortfall for review in reviews if review.shortfall).most_common(_MOST_FINDINGS)
+    return [dim(line)] * bool(marks) + [
+        yellow(f"Not reviewed, {count(n, 'commit')}: {safe(why)}") for why, n in shortfalls
+    ]
 
 
 def search_text(search: Search, paths: Sequence[str] = (), text: str | None = None, *, verbose: bool = False) -> str:
@@ -103,6 +119,7 @@ def search_text(search: Search, paths: Sequence[str] = (), text: str | None = No
         lines.append(f"{yellow('?')} No clear damage, and {len(search.doubtful):,} doubtful, in {searched}.")
     else:
         lines.append(f"{yellow('?') if search.unchecked else green('✓')} No lasting damage found in {searched}.")
+    lines += assurance_lines([mark for _, mark in search.assurance], search.reviews)
     if eroded := [finding.path or "" for note in search.notes for finding in note.at_tip]:
         where = safe(", ".join(eroded)) if verbose else clip(", ".join(eroded), 50)
         lines.append(dim(f"Note: small losses add up in {count(len(eroded), 'file')} ({where}). See --erosion."))

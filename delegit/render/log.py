@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from delegit.history.log import Entry, Log
-from delegit.render.bisect import commit_fields, range_words
+from delegit.render.bisect import assurance_lines, commit_fields, range_words
 from delegit.render.json import document, finding_fields, report_fields
 from delegit.render.terminal import finding_lines
 from delegit.render.text import clip, dim, green, percent, red, yellow
@@ -28,6 +28,7 @@ def log_json(log: Log) -> str:
         | report_fields(entry.report)
         | {
             "verdict": entry.verdict,
+            "reviewed": entry.assurance == "reviewed",
             "cumulative_retention": entry.cumulative,
             "sudden_drop": bool(entry.drop),
             "restored_by": entry.restored_by,
@@ -67,6 +68,7 @@ def summary(log: Log) -> str:
     tally += [f"{len(unchecked):,} not checked"] if (unchecked := log.having("unchecked")) else []
     covered = range_words(log.range, len(log.entries))
     lines = [f"{covered}: {', '.join(tally)}. Cumulative retention {percent(log.retention)}."]
+    lines += assurance_lines([entry.assurance for entry in log.entries], log.reviews)
     if len(failed) > restored:
         start = f" {log.base[:7]} {log.range.tip[:7]}" if log.base else ""
         lines.append(f"{dim('What is still damaged:')} delegit bisect{start}")
@@ -74,7 +76,9 @@ def summary(log: Log) -> str:
 
 
 def log_text(log: Log, *, verbose: bool = False) -> str:
-    lines = [dim(f"  commit   {'instruction':<{_SUBJECT_WIDTH}}  retention  cumulative")] if log.entries else []
+    lines = (
+        [dim(f"  commit   {'instruction':<{_SUBJECT_WIDTH}}  checked   retention  cumulative")] if log.entries else []
+    )
     for entry in log.entries:
         lines += [*_attempt_lines(entry.attempts), _entry_line(entry)]
         findings = entry.report.findings if verbose else entry.report.errors
@@ -88,7 +92,9 @@ def _entry_line(entry: Entry) -> str:
     step = f"{entry.record.step}. " if entry.record.step else ""
     subject = clip(step + entry.commit.subject, _SUBJECT_WIDTH)
     retention = "unknown" if entry.verdict == "unchecked" else percent(entry.report.retention)
-    scores = f"{retention:>9}  {percent(entry.cumulative):>10}"
+    is_open = entry.assurance == "neither"
+    checked = dim(f"{'open' * (entry.verdict == 'pass'):<8}") if is_open else green(entry.assurance)
+    scores = f"{checked}  {retention:>9}  {percent(entry.cumulative):>10}"
     drop = red(f"  ▼ {entry.drop * 100:.1f} points") if entry.drop else ""
     note = dim(f"  {words}") if (words := remark(entry)) else ""
     return f"{mark} {yellow(entry.commit.id[:7])}  {subject:<{_SUBJECT_WIDTH}}  {scores}{drop}{note}"

@@ -14,6 +14,7 @@ from delegit.repair.mends import FileFault, Unclear
 from delegit.repair.saving import saved
 
 STORAGE_KINDS = ("line-ends", "encoding")
+_QUOTING = ("lost", "altered", "invented", "incomplete")  # from a reviewer, these have a quotation and no place
 WHOLE_FILE_KINDS = ("scope", "protected")
 """Here every change to the file is damage."""
 
@@ -32,6 +33,12 @@ def lasts(fault: FileFault, file: File, policy: Policy) -> bool:
     if kind == "syntax":
         was, now = (read(path, version.data) for version in (old, file))
         return was is not None and now is not None and len(now.errors) > len(was.errors)
+    if kind in _QUOTING and fault.new is not None and (text := decode(file.data)):
+        wrong, right = (
+            (quote or "").strip().removesuffix("…") for quote in (fault.finding.after, fault.finding.before)
+        )
+        if wrong or right:
+            return wrong in text[0] if wrong else right not in text[0]
     errors = gate.check({path: old}, {path: file}, Intent(), policy).errors
     if fault.new is None:  # the file is back; what counts is whether most of it is
         return any(error.kind in ("lost", "truncated") for error in errors)

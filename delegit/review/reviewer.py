@@ -34,6 +34,7 @@ class Reviewer:
     timeout: float = DEFAULT_TIMEOUT  # seconds, for one review
     deadline: float = math.inf  # by `time.monotonic`, for all of them
     replies: dict[str, str] = field(default_factory=dict, repr=False)  # by prompt, so that none is paid for twice
+    key: str = ""  # tells it from any other reviewer, for rulings that are cached
 
     def review(
         self,
@@ -113,6 +114,7 @@ def find_reviewer(named: DelegateSpec | None = None, delegate: DelegateSpec | No
         lambda prompt, seconds: _ask(spec, prompt, seconds),
         DEFAULT_MAX_TOKENS if most is None else most,
         table.seconds("timeout") or DEFAULT_TIMEOUT,
+        key=repr((spec.kind, spec.name, spec.base_url, most)),
     )
 
 
