@@ -29,6 +29,7 @@ COMMANDS = {
     "init": "delegit.cli.init:init",
     "demo": "delegit.cli.demo:demo",
     "hook": "delegit.cli.hook:hook",
+    "bench": "delegit.cli.bench:bench",
     "relay": "delegit.cli.relay:relay",
 }
 """Each command returns its exit code, or None for 0."""

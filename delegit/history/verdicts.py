@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import os
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from delegit.errors import DelegitError
-from delegit.gate import Finding, Policy, Report
-from delegit.git import Commit, Repo
+from delegit.gate import Finding, Report
+from delegit.git import Commit
 from delegit.history.cache import Cache, brief
 from delegit.history.erosion import earlier_steps, in_runs
 from delegit.history.search import Assurance
+from delegit.history.workers import each_commit
 from delegit.steps.judge import Judge
 from delegit.steps.losses import with_findings
 from delegit.steps.record import record_of
 
 Progress = Callable[[str], None]
-
-_TRIAL_SECONDS = 0.25  # work done alone, to learn how long the rest will take
-_WORKERS_PAY_FROM_SECONDS = 1.0
-_MOST_PER_BATCH = 16
-
-_worker: tuple[Judge, bool]
 
 
 def verdicts(
@@ -50,7 +43,8 @@ def judge_all(
     known = {commit.id: report for commit in commits if cache and (report := cache.get(commit.id))}
     fresh: dict[str, Report] = {}
     try:
-        for id, report in _judged(judge, [commit for commit in commits if commit.id not in known], whole):
+        unknown = [commit for commit in commits if commit.id not in known]
+        for id, report in each_commit(judge, unknown, partial(_verdict, whole=whole)):
             fresh[id] = report
             if progress:
                 progress(f"Judging commit {len(known) + len(fresh):,} of {len(commits):,}")
@@ -90,57 +84,3 @@ def _verdict(judge: Judge, commit: Commit, whole: bool) -> Report:
         return judge.commit(commit) if whole else brief(judge.commit(commit))
     except DelegitError as error:
         return Report(findings=(Finding("error", "unchecked", error.cause),))
-
-
-def _judged(judge: Judge, commits: list[Commit], whole: bool) -> Iterator[tuple[str, Report]]:
-    began = time.monotonic()
-    for done, commit in enumerate(commits):
-        spent, left = time.monotonic() - began, len(commits) - done
-        is_slow = spent > _TRIAL_SECONDS and spent * left > _WORKERS_PAY_FROM_SECONDS * done
-        if is_slow and min(left, _cores()) > 1 and not judge.reviewer:
-            yield from _in_parallel(judge, [commit.id for commit in commits[done:]], whole)
-            return
-        yield commit.id, _verdict(judge, commit, whole)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _in_parallel(judge: Judge, ids: list[str], whole: bool) -> Iterator[tuple[str, Report]]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    workers = min(_cores(), len(ids), 61)  # the most that Windows allows
-    terms = judge.repo.root, judge.repo.env, judge.policy, judge.allow, whole
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, terms)
-    try:
-        batch = max(1, min(_MOST_PER_BATCH, len(ids) // (workers * 8)))
-        yield from zip(ids, pool.map(_work, ids, chunksize=batch), strict=True)
-    except BrokenProcessPool:
-        raise DelegitError("A process that was judging commits died.", "Try a shorter range.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker(root: Path, env: Mapping[str, str], policy: Policy | None, allow: Sequence[str], whole: bool) -> None:
-    import signal
-    import threading
-
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    _worker = Judge(Repo(root, env), policy, allow), whole
-
-
-def _end_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _work(id: str) -> Report:
-    judge, whole = _worker
-    return _verdict(judge, judge.repo.commit(id), whole)

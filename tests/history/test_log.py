@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from delegit.history import cache, verdicts
+from delegit.history import cache, verdicts, workers
 from tests.history.stock import NEW, START, save, without
 
 
@@ -19,8 +19,8 @@ def steps(repo, good):
 def judged(monkeypatch):
     """The ids of the commits that went through the gate."""
     seen, real = [], verdicts._verdict
-    monkeypatch.setattr(verdicts, "_verdict", lambda *args: seen.append(args[1].id) or real(*args))
-    monkeypatch.setattr(verdicts, "_cores", lambda: 1)
+    monkeypatch.setattr(verdicts, "_verdict", lambda *args, **how: seen.append(args[1].id) or real(*args, **how))
+    monkeypatch.setattr(workers, "_cores", lambda: 1)
     return seen
 
 
@@ -95,7 +95,7 @@ def test_another_policy_is_not_answered_from_the_cache(repo, good, steps):
 
 def test_workers_reach_the_same_verdicts(repo, steps, monkeypatch):
     alone = repo.clone("clone").delegit("log", "--json").out
-    monkeypatch.setattr(verdicts, "_cores", lambda: 2)
-    monkeypatch.setattr(verdicts, "_TRIAL_SECONDS", -1)
-    monkeypatch.setattr(verdicts, "_WORKERS_PAY_FROM_SECONDS", -1)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_TRIAL_SECONDS", -1)
+    monkeypatch.setattr(workers, "_WORKERS_PAY_FROM_SECONDS", -1)
     assert repo.delegit("log", "--json").out == alone
