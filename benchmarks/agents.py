@@ -1,6 +1,6 @@
 """Try each agent preset with its real CLI, against a scripted model on loopback: an edit, a rename and a question.
 
-    python benchmarks/agents.py [claude] [codex] [copilot] [gemini] [aider]
+    python -m benchmarks.agents [claude] [codex] [copilot] [gemini] [aider]
 
 The CLIs must be on PATH. Each gets an empty HOME and environment, so no account is used and nothing is sent out.
 """
@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from scripted_endpoint import Action, Call, Say, ScriptedEndpoint, Shell, Write
+from tests.guards.scripted_endpoint import Action, Call, Say, ScriptedEndpoint, Shell, Write
 
 MENU = "item,price\ncoffee,3.20\ntea,2.50\ncocoa,3.80\n"
 FILES = {"menu.csv": MENU, "old.txt": "Nothing of worth.\n"}

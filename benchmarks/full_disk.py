@@ -11,7 +11,7 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
-from benchmarks.kills import MINE, STEPS, Trial
+from tests.steps.kills import MINE, STEPS, Trial
 
 BLOCK, SMALL = 4096, 64 * 2**20
 

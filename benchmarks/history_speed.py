@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import delegit
-from benchmarks.history_maker import History
+from tests.history.maker import History
 
 DELEGIT = (sys.executable, "-m", "delegit")
 

@@ -10,9 +10,9 @@ import subprocess
 
 import pytest
 
-from benchmarks.scripted_endpoint import Call, Pause, Say, ScriptedEndpoint, Shell, Spawn, Write
 from delegit.guards.turns import SENT_BACK
 from tests.guards.books import ASKED, DAMAGED, HONEST, LOST
+from tests.guards.scripted_endpoint import Call, Pause, Say, ScriptedEndpoint, Shell, Spawn, Write
 
 COMMANDS = {
     "claude": ["claude", "--allowedTools", "Bash", "--permission-mode", "acceptEdits", "-p"],

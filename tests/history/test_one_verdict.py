@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from benchmarks.history_maker import History
 from delegit.steps.record import Record
 from tests.conftest import Sandbox
+from tests.history.maker import History
 from tests.history.stock import NEW, START, culprits, save, table, without
 
 ZERO = "0" * 40

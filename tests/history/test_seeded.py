@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.histories import examine
-from benchmarks.history_maker import History
+from tests.history.examining import examine
+from tests.history.maker import History
 
 
 @pytest.mark.parametrize("seed", range(5))

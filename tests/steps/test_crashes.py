@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
-from benchmarks.kills import kill_runs
 from delegit.git.writer import Writer
+from tests.steps.kills import kill_runs
 from tests.steps.samples import ADD, HONEST, NOTES, ROW, TABLE, state
 
 

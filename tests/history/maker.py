@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from benchmarks.history_model import CATEGORIES, Record, Sheet, new_record, sentence
+from tests.history.sheets import CATEGORIES, Record, Sheet, new_record, sentence
 
 ESSAY = "essay.txt"
 START = {"payments": "csv", "stock": "json", "books": "ledger", "handbook": "markdown", "fees": "python"}
