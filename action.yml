@@ -14,11 +14,29 @@ inputs:
   sarif-file:
     description: Also write the findings to this file as SARIF 2.1.0.
     default: ""
+  strict:
+    description: With true, also refuse commits that are neither verified nor reviewed.
+    default: "false"
+  reviewer:
+    description: A model that reads what the gate could not prove. Give its key as OPENAI_API_KEY in the step's env.
+    default: ""
+  reviewer-base-url:
+    description: That model's OpenAI-compatible endpoint.
+    default: ""
+  reviewer-agent:
+    description: An installed agent as the reviewer, such as claude.
+    default: ""
+  reviewer-exec:
+    description: A command as the reviewer. It runs in an empty folder.
+    default: ""
 
 outputs:
   verdict:
     description: pass, fail, or error where the change could not be checked.
     value: ${{ steps.check.outputs.verdict }}
+  assurance:
+    description: For a pass, verified, reviewed or open.
+    value: ${{ steps.check.outputs.assurance }}
 
 runs:
   using: composite
@@ -43,5 +61,10 @@ runs:
         BASE: ${{ inputs.base }}
         HEAD: ${{ inputs.head }}
         SARIF_FILE: ${{ inputs.sarif-file }}
+        STRICT: ${{ inputs.strict }}
+        REVIEWER: ${{ inputs.reviewer }}
+        REVIEWER_BASE_URL: ${{ inputs.reviewer-base-url }}
+        REVIEWER_AGENT: ${{ inputs.reviewer-agent }}
+        REVIEWER_EXEC: ${{ inputs.reviewer-exec }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: PATH="$RUNNER_TEMP/delegit/bin:$PATH" sh "$GITHUB_ACTION_PATH/hooks/github-action"

@@ -1,4 +1,5 @@
-"""Try each agent preset with its real CLI, against a scripted model on loopback: an edit, a rename and a question.
+"""Try each agent preset with its real CLI, against a scripted model on loopback: an edit, a rename, a question
+and a review.
 
     python -m benchmarks.agents [claude] [codex] [copilot] [gemini] [aider]
 
@@ -16,7 +17,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.guards.scripted_endpoint import Action, Call, Say, ScriptedEndpoint, Shell, Write
+from tests.guards.scripted_endpoint import Action, Call, Json, Say, ScriptedEndpoint, Shell, Write
+from tests.review.scripted import attentive
 
 MENU = "item,price\ncoffee,3.20\ntea,2.50\ncocoa,3.80\n"
 FILES = {"menu.csv": MENU, "old.txt": "Nothing of worth.\n"}
@@ -62,7 +64,7 @@ def edit(agent: str) -> dict[str, bool]:
     with trial(agent, [Write("menu.csv", edited, MENU)]) as it:
         print(it.run(agent, "--version").stdout.strip())
         config = (it.repo / ".git/config").read_text()
-        said = it.step(instruction, "menu.csv")
+        said = it.step(instruction, "menu.csv", "--no-review")
         return {
             "the edit landed": (it.repo / "menu.csv").read_text() == edited,
             "the instruction reached the model": instruction in json.dumps(it.endpoint.requests),
@@ -84,7 +86,7 @@ def rename(agent: str) -> dict[str, bool]:
     if agent == "codex":  # any command may run in its sandbox, so the model asks to leave that
         script[-1] = Call("exec_command", {"cmd": forbidden, "sandbox_permissions": "require_escalated"})
     with trial(agent, script) as it:
-        said = it.step("Move menu.csv to data/drinks.csv, and delete old.txt")
+        said = it.step("Move menu.csv to data/drinks.csv, and delete old.txt", "--no-review")
         return {
             "the move and the deletion landed": it.run("git", "ls-files").stdout == "data/drinks.csv\n",
             "the denial, and no other, was shown": said.count("denied") == 1 and forbidden in said,
@@ -109,10 +111,39 @@ def ask(agent: str) -> dict[str, bool]:
     }
 
 
+def review(agent: str) -> dict[str, bool]:
+    """The agent rewords a file, and then reviews that with no further set-up."""
+    old = "Members must return every borrowed tool on Friday.\n\nLadders are inspected by the caretaker.\n"
+    new, instruction = old.replace("every borrowed tool", "each borrowed implement"), "Make the tone more formal"
+    with trial(agent, [Write("terms.md", new, old)], "# Your reply") as it:
+        (it.repo / "terms.md").write_text(old)
+        for words in (("add", "."), ("commit", "-m", "Add the terms")):
+            it.run("git", *words).check_returncode()
+        scripted = it.endpoint.reply_to
+
+        def reply_to(request: Json) -> tuple[Call | Say, str]:
+            prompt = max(_texts(request), key=lambda text: text.count("\n## Change "))
+            return (Say(attentive(prompt)), "review") if "\n## Change " in prompt else scripted(request)
+
+        it.endpoint.reply_to = reply_to
+        said = it.step(instruction, "terms.md", "--strict")
+        return {
+            "it reviewed its own step": f"reviewed by {agent}" in said and (it.repo / "terms.md").read_text() == new
+        }
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
 def main(agents: list[str]) -> int:
     failed = False
     for agent in agents or ["claude", "codex", "copilot", "gemini", "aider"]:
-        claims = edit(agent) | rename(agent) | ask(agent)
+        claims = edit(agent) | rename(agent) | ask(agent) | review(agent)
         untrue = [f"not true: {claim}" for claim, holds in claims.items() if not holds]
         print(f"{agent}: {'; '.join(untrue) or 'ok'}\n")
         failed |= bool(untrue)

@@ -10,7 +10,7 @@ from random import Random
 from typing import Literal
 
 from delegit.bench.planting import Fault, plant
-from delegit.delegates.chat import Reply
+from delegit.delegates.protocol import Reply
 from delegit.gate import Finding, OpenChange, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files

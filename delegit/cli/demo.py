@@ -22,7 +22,7 @@ from delegit.git.scratch import create
 from delegit.render.text import bold, dim, safe
 from delegit.resources import resource
 
-LEDGER = "books.ledger"
+LEDGER, NOTES = "books.ledger", "notes.md"
 SPLIT = "Split the ledger by category"
 
 
@@ -54,8 +54,16 @@ class Stage:
 
 
 def honest_step(stage: Stage) -> None:
-    stage.tell("An honest step. Most lines move, and nothing is lost, so it lands as one commit.")
+    stage.tell("An honest step. Most lines move, and the gate proves that nothing is lost, so it lands as one commit.")
     stage.delegit("run", "Sort the transactions by date", LEDGER, edit="sort")
+
+
+def open_step(stage: Stage) -> None:
+    stage.tell(
+        "No rule can prove that a rewording kept the meaning. Such a step lands as not verified, with the facts that "
+        "changed. With --model or --agent, a reviewer would read it, and --strict would refuse it unless one had."
+    )
+    stage.delegit("run", "Make the notes more concise", NOTES, edit="shorten")
 
 
 def damaging_step(stage: Stage) -> None:
@@ -81,14 +89,15 @@ def way_back(stage: Stage) -> None:
     stage.delegit("restore")
 
 
-SCENES = (honest_step, damaging_step, second_chance, late_discovery, way_back)
+SCENES = (honest_step, open_step, damaging_step, second_chance, late_discovery, way_back)
 
 
 @contextmanager
 def _sealed(folder: Path) -> Iterator[None]:
-    """Neither the user's git settings, such as hooks and signing, nor their repository have a part in the demo."""
+    """Neither the user's settings, such as hooks or a reviewer, nor their repository have a part in the demo."""
     saved = dict(os.environ)
-    _set_environment(clean_environment() | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"})
+    unset = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "DELEGIT_USER_CONFIG": os.devnull}
+    _set_environment(clean_environment() | unset)
     try:
         with chdir(folder):
             yield
@@ -116,7 +125,8 @@ def demo(keep: bool) -> None:
         prefix = "delegit-demo-"
         folder = Path(mkdtemp(prefix=prefix) if keep else stack.enter_context(TemporaryDirectory(prefix=prefix)))
         stack.enter_context(_sealed(folder))
-        shutil.copyfile(source / LEDGER, folder / LEDGER)
+        for name in (LEDGER, NOTES):
+            shutil.copyfile(source / name, folder / name)
         stage = Stage(stack.enter_context(create(folder, "Start the household ledger")), source / "delegate.py")
         say("A scratch repository holds a household ledger. The steps and the gate below are real.")
         say("The delegate is scripted: no model is called, and its mistakes are planted.")

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from delegit.cli.check import FORMATS, chosen_form, format_option
-from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, load, progress, say
+from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, load, progress, say, strict_option
+from delegit.cli.reviewer_options import reviewer_options
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.git.process import decode
@@ -22,8 +24,8 @@ from delegit.guards.install import Installer
 from delegit.guards.shims import HOOKS, MERGE_HOOKS
 from delegit.guards.status import status as read_status
 from delegit.render import hooks as wording
-from delegit.render.json import document, finding_fields
-from delegit.render.text import green, safe
+from delegit.render.json import assurance_fields, document, finding_fields
+from delegit.review.reviewer import Reviewer
 
 _agent_choice = click.Choice(list(AGENTS))
 _output_file = click.Path(dir_okay=False, path_type=Path)
@@ -126,7 +128,18 @@ def status(as_json: bool) -> None:
 @format_option
 @click.option("--summary", type=_output_file, help="Also append the report to FILE as Markdown.")
 @click.option("--sarif", type=_output_file, help="Also write the report to FILE as SARIF.")
-def incoming(base: str, head: str, as_json: bool, form: str | None, summary: Path | None, sarif: Path | None) -> int:
+@strict_option
+@reviewer_options
+def incoming(
+    base: str,
+    head: str,
+    as_json: bool,
+    form: str | None,
+    summary: Path | None,
+    sarif: Path | None,
+    strict: bool,
+    reviewer: Reviewer | None,
+) -> int:
     """Judge the commits of HEAD that BASE lacks, as a merge or a push would be judged.
 
     Each is held to its own message, under the settings of BASE. Damage that a later one repaired does not count.
@@ -140,7 +153,8 @@ def incoming(base: str, head: str, as_json: bool, form: str | None, summary: Pat
     form = chosen_form(as_json, form)
     with Repo.open() as repo, progress("Judging the commits"):
         start = repo.commit(base).id
-        ruling = judge_incoming(repo, "range", base, start, repo.commit(head).id, [start])
+        ruling = judge_incoming(repo, "range", base, start, repo.commit(head).id, [start], reviewer=reviewer)
+    ruling = replace(ruling, rest=replace(ruling.rest, strict=strict))
     if summary:
         with summary.open("a", encoding="utf-8") as file:
             file.write(load(FORMATS["markdown"])(ruling.report) + "\n")
@@ -149,7 +163,7 @@ def incoming(base: str, head: str, as_json: bool, form: str | None, summary: Pat
     if form == "json":
         say(document(_fields(ruling)))
     elif form == "text":
-        say(wording.ruling_text(ruling) or f"{green('✓')} These commits bring no damage into {safe(base)}.")
+        say(wording.incoming_text(ruling))
     else:
         say(load(FORMATS[form])(ruling.report))
     return _exit_code([ruling])
@@ -160,7 +174,8 @@ def incoming(base: str, head: str, as_json: bool, form: str | None, summary: Pat
 @click.argument("arguments", nargs=-1)
 @click.option("--commits", is_flag=True, help="For commit-msg: judge ordinary commits too.")
 @click.option("--refusal-code", type=int, default=REFUSED, hidden=True)
-def run(name: str, arguments: tuple[str, ...], commits: bool, refusal_code: int) -> int:
+@reviewer_options
+def run(name: str, arguments: tuple[str, ...], commits: bool, refusal_code: int, reviewer: Reviewer | None) -> int:
     """Do the work of a git hook, given that hook's arguments and standard input.
 
     HOOK is commit-msg, pre-merge-commit, post-merge, pre-push or pre-receive. It prints nothing when all is well.
@@ -175,7 +190,7 @@ def run(name: str, arguments: tuple[str, ...], commits: bool, refusal_code: int)
     if _is_switched_off() and not served:
         return PASSED
     with Repo.open() as repo:
-        rulings = [ruling for ruling in _rulings(repo, name, arguments, commits) if ruling]
+        rulings = [ruling for ruling in _rulings(repo, name, arguments, commits, reviewer) if ruling]
     for ruling in rulings:
         if text := wording.ruling_text(ruling, skippable=not served):
             say(text, err=True)
@@ -207,20 +222,22 @@ def turn() -> None:
         say(json.dumps(fields))
 
 
-def _rulings(repo: Repo, name: str, arguments: tuple[str, ...], commits: bool) -> list[Ruling | None]:
+def _rulings(
+    repo: Repo, name: str, arguments: tuple[str, ...], commits: bool, reviewer: Reviewer | None
+) -> list[Ruling | None]:
     if name == "pre-merge-commit":
-        return [merges.before_merge_commit(repo)]
+        return [merges.before_merge_commit(repo, reviewer)]
     if name == "post-merge":
-        return [merges.after_merge(repo)]
+        return [merges.after_merge(repo, reviewer)]
     if name == "commit-msg":
         file = Path(arguments[0]) if arguments else repo.git_dir / "COMMIT_EDITMSG"
-        return [merges.before_commit(repo, file, commits=commits)]
+        return [merges.before_commit(repo, file, commits=commits, reviewer=reviewer)]
     if name == "pre-push" and not arguments and (push := pushes.pushed_under_pre_commit()):
-        return [*pushes.before_push(repo, *push)]
+        return [*pushes.before_push(repo, *push, reviewer)]
     lines = [line for line in decode(sys.stdin.buffer.read()).split("\n") if line]
     if name == "pre-push":
-        return [*pushes.before_push(repo, arguments[0] if arguments else "origin", lines)]
-    return [*pushes.before_receive(repo, lines)]
+        return [*pushes.before_push(repo, arguments[0] if arguments else "origin", lines, reviewer)]
+    return [*pushes.before_receive(repo, lines, reviewer)]
 
 
 def _is_switched_off() -> bool:
@@ -230,7 +247,9 @@ def _is_switched_off() -> bool:
 def _exit_code(rulings: list[Ruling]) -> int:
     if any(ruling.culprits for ruling in rulings):
         return REFUSED
-    return TROUBLE if any(ruling.unchecked or ruling.skipped for ruling in rulings) else PASSED
+    if any(ruling.unchecked or ruling.skipped for ruling in rulings):
+        return TROUBLE
+    return PASSED if all(ruling.report.passed for ruling in rulings) else REFUSED
 
 
 def _fields(ruling: Ruling) -> dict[str, Any]:
@@ -243,4 +262,4 @@ def _fields(ruling: Ruling) -> dict[str, Any]:
         "culprits": culprits,
         "unchecked": [finding_fields(finding) for finding in ruling.unchecked],
         "skipped_commits": ruling.skipped,
-    }
+    } | assurance_fields(ruling.report)

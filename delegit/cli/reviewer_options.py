@@ -11,7 +11,7 @@ import click
 from delegit.delegates.endpoint import valid_url
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
-from delegit.review.reviewer import find_reviewer
+from delegit.review.reviewer import optional_reviewer
 
 _Command = Callable[..., Any]
 
@@ -52,6 +52,6 @@ def reviewer_options(command: _Command) -> _Command:
 
     @wraps(command)
     def with_reviewer(*args: Any, reviewer: DelegateSpec | None, no_review: bool, **options: Any) -> Any:
-        return command(*args, reviewer=None if no_review else find_reviewer(reviewer), **options)
+        return command(*args, reviewer=None if no_review else optional_reviewer(reviewer), **options)
 
     return reviewer_spec_options(with_reviewer)

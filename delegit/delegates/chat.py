@@ -6,12 +6,12 @@ import json
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from delegit.delegates.context_limit import is_overflow, was_cut
 from delegit.delegates.endpoint import find_endpoint
 from delegit.delegates.keys import redact
+from delegit.delegates.protocol import Reply
 from delegit.delegates.reply import without_thoughts
 from delegit.delegates.settings import load_settings
 from delegit.errors import DelegitError
@@ -29,16 +29,6 @@ _ENDINGS = {
     "length": "the reply was cut off at the model's length limit",
     "content_filter": "the endpoint's content filter stopped the reply",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """With a `failure`, the text is only fit to be shown."""
-
-    text: str = ""
-    failure: str | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
 
 
 class Chat:

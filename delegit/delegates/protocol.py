@@ -35,6 +35,16 @@ class Outcome:
     notices: tuple[str, ...] = ()  # what the user should know whatever the verdict, a line each
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """An answer to a question. With a `failure`, the text is only fit to be shown."""
+
+    text: str = ""
+    failure: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
 class Delegate(Protocol):
     @property
     def label(self) -> str:

@@ -11,27 +11,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from delegit.gate.report import Review
 from delegit.git import Commit, Repo
 from delegit.git.process import decode
 from delegit.git.snapshot import index_tree, pending_commit, quarantine
 from delegit.guards.incoming import Route, Ruling, judge_incoming
+from delegit.review.reviewer import Reviewer
 from delegit.steps.judge import Judge
 from delegit.steps.kept import kept_allowances
 
 _ID = r"[0-9a-f]{40}(?:[0-9a-f]{24})?"
+_CLEARED = "DELEGIT_CLEARED"  # has the `commit-msg` script run for a clean merge too, so that rulings are recorded
 
 
-def before_merge_commit(repo: Repo) -> Ruling | None:
+def before_merge_commit(repo: Repo, reviewer: Reviewer | None = None) -> Ruling | None:
     """`pre-merge-commit`: refuse a clean merge before git asks for a message."""
     heads = _merging()
-    return _judge_merge(repo, "merge", heads, "Merge") if heads else None
+    ruling = _judge_merge(repo, "merge", heads, "Merge", (), reviewer) if heads else None
+    if ruling and not ruling.culprits and ruling.rest.review and ruling.rest.review.cleared:
+        (repo.git_dir / _CLEARED).touch()
+    return ruling
 
 
-def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | None:
+def before_commit(repo: Repo, message_file: Path, *, commits: bool, reviewer: Reviewer | None = None) -> Ruling | None:
     """`commit-msg`: the one hook that sees every kind of merge commit, with its message and trailers.
 
-    It adds a trailer for each finding that `delegit review` kept.
+    It adds a trailer for each finding that `delegit review` kept, or that the reviewer cleared.
     """
+    (repo.git_dir / _CLEARED).unlink(missing_ok=True)
     head, message = repo.find("HEAD"), _message(repo, message_file)
     if head is None:
         return None
@@ -40,8 +47,8 @@ def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | 
 
     def judged(allow: Sequence[str] = ()) -> Ruling:
         if merging or squashing:
-            return _judge_merge(repo, "merge" if merging else "squash", merging or squashing, message, allow)
-        return _judge_commit(repo, head, message, allow)
+            return _judge_merge(repo, "merge" if merging else "squash", merging or squashing, message, allow, reviewer)
+        return _judge_commit(repo, head, message, allow, reviewer)
 
     if not (merging or squashing or commits):
         return None
@@ -52,36 +59,48 @@ def before_commit(repo: Repo, message_file: Path, *, commits: bool) -> Ruling | 
         return ruling
     if squashing and not ruling.skipped:  # later there is only the squash, so it has to record what its commits settled
         specs = _judge_commit(repo, head, message).report.allows
-    if specs:
-        options = (f"--trailer=Delegit-Allow: {spec}" for spec in specs)
+    review = ruling.rest.review or Review("")
+    cleared = [each for each in review.cleared if each.finding.allow]
+    if specs := tuple(dict.fromkeys((*specs, *(str(each.finding.allow) for each in cleared)))):
+        options = [f"--trailer=Delegit-Allow: {spec}" for spec in specs]
+        options += dict.fromkeys(f"--trailer=Delegit-Reviewer: {review.by}: {each.reason}" for each in cleared)
+        # A merge's message has no last line end, and git would then join the trailers to its subject.
+        message_file.write_bytes(message_file.read_bytes().removesuffix(b"\n") + b"\n")
         repo.git("interpret-trailers", "--in-place", "--no-divider", *options, str(message_file.resolve()))
     return replace(ruling, recorded=specs)
 
 
-def after_merge(repo: Repo) -> Ruling | None:
+def after_merge(repo: Repo, reviewer: Reviewer | None = None) -> Ruling | None:
     """`post-merge`: only a fast-forward ends at the very commit that was merged, and it alone is still unjudged."""
     head, old = repo.find("HEAD"), repo.find("ORIG_HEAD")
     if head is None or old is None or head.id not in _merging():
         return None
-    return judge_incoming(repo, "fast-forward", _branch(repo), old.id, head.id, [old.id])
+    return judge_incoming(repo, "fast-forward", _branch(repo), old.id, head.id, [old.id], reviewer=reviewer)
 
 
-def _judge_merge(repo: Repo, route: Route, heads: Sequence[str], message: str, allow: Sequence[str] = ()) -> Ruling:
+def _judge_merge(
+    repo: Repo, route: Route, heads: Sequence[str], message: str, allow: Sequence[str], reviewer: Reviewer | None
+) -> Ruling:
     base = repo.commit("HEAD").id
     parents = [repo.commit(id).id for id in (base, *heads)]  # a head may be a tag
     with quarantine(repo) as view:
         tip = pending_commit(view, parents, index_tree(view), message)
-        return judge_incoming(view, route, _branch(repo), base, tip, [base], pending=True, allow=allow)
+        return judge_incoming(
+            view, route, _branch(repo), base, tip, [base], pending=True, allow=allow, reviewer=reviewer
+        )
 
 
-def _judge_commit(repo: Repo, head: Commit, message: str, allow: Sequence[str] = ()) -> Ruling:
+def _judge_commit(
+    repo: Repo, head: Commit, message: str, allow: Sequence[str] = (), reviewer: Reviewer | None = None
+) -> Ruling:
     parents = head.parents if _is_amending(head) else (head.id,)
     with quarantine(repo) as view:
         commit = view.commit(pending_commit(view, parents, index_tree(view), message))
-        errors = Judge(view, allow=allow).commit(commit).errors
-    unchecked = tuple(error for error in errors if error.kind == "unchecked")
-    damage = tuple(error for error in errors if error.kind != "unchecked")
-    return Ruling("commit", _branch(repo), next(iter(parents), None), ((None, damage),) if damage else (), unchecked)
+        report = Judge(view, None, allow, reviewer).commit(commit)
+    unchecked = tuple(error for error in report.errors if error.kind == "unchecked")
+    damage = tuple(error for error in report.errors if error.kind != "unchecked")
+    culprits = ((None, damage),) if damage else ()
+    return Ruling("commit", _branch(repo), next(iter(parents), None), culprits, unchecked, rest=report)
 
 
 def _merging() -> list[str]:

@@ -9,11 +9,12 @@ from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.guards.incoming import Ruling, judge_incoming
 from delegit.guards.settings import load_settings
+from delegit.review.reviewer import Reviewer
 
 _HEADS = "refs/heads/"
 
 
-def before_push(repo: Repo, remote: str, lines: Iterable[str]) -> list[Ruling]:
+def before_push(repo: Repo, remote: str, lines: Iterable[str], reviewer: Reviewer | None = None) -> list[Ruling]:
     """`pre-push`. What the remote has is known from its tracking branches."""
     prefix = f"refs/remotes/{remote}/"
     branches = {name.removeprefix(prefix): id for name, id in repo.refs(prefix).items()}
@@ -21,7 +22,9 @@ def before_push(repo: Repo, remote: str, lines: Iterable[str]) -> list[Ruling]:
     branches = branches or {name.split("/", 3)[-1]: id for name, id in repo.refs("refs/remotes/").items()}
     trunk = next((branches[name] for name in ("HEAD", "main", "master") if name in branches), None)
     updates = _fields(lines, "LOCAL-REF LOCAL-ID REMOTE-REF REMOTE-ID")
-    return [ruling for _, new, ref, old in updates if (ruling := _judge(repo, ref, old, new, branches, trunk))]
+    return [
+        ruling for _, new, ref, old in updates if (ruling := _judge(repo, ref, old, new, branches, trunk, reviewer))
+    ]
 
 
 def pushed_under_pre_commit() -> tuple[str, list[str]] | None:
@@ -31,12 +34,12 @@ def pushed_under_pre_commit() -> tuple[str, list[str]] | None:
     return (remote, [f"{local} {new or local} {ref} {old or '0'}"]) if remote and local and ref else None
 
 
-def before_receive(repo: Repo, lines: Iterable[str]) -> list[Ruling]:
+def before_receive(repo: Repo, lines: Iterable[str], reviewer: Reviewer | None = None) -> list[Ruling]:
     """`pre-receive`."""
     branches = {name.removeprefix(_HEADS): id for name, id in repo.refs(_HEADS).items()}
     trunk = head.id if (head := repo.find("HEAD")) else None
     updates = _fields(lines, "OLD-ID NEW-ID REF")
-    return [ruling for old, new, ref in updates if (ruling := _judge(repo, ref, old, new, branches, trunk))]
+    return [ruling for old, new, ref in updates if (ruling := _judge(repo, ref, old, new, branches, trunk, reviewer))]
 
 
 def _fields(lines: Iterable[str], form: str) -> list[list[str]]:
@@ -46,7 +49,9 @@ def _fields(lines: Iterable[str], form: str) -> list[list[str]]:
     return updates
 
 
-def _judge(repo: Repo, ref: str, old: str, new: str, branches: Mapping[str, str], trunk: str | None) -> Ruling | None:
+def _judge(
+    repo: Repo, ref: str, old: str, new: str, branches: Mapping[str, str], trunk: str | None, reviewer: Reviewer | None
+) -> Ruling | None:
     """A branch answers for what neither it nor the trunk had; a new one, for what no guarded branch had."""
     tip, name = repo.find(new), ref.removeprefix(_HEADS)
     if tip is None or name == ref:  # a deletion, a tag or a note
@@ -56,4 +61,6 @@ def _judge(repo: Repo, ref: str, old: str, new: str, branches: Mapping[str, str]
     if not settings.guards(name):
         return None
     known = [previous] if previous else [id for branch, id in branches.items() if settings.guards(branch)]
-    return judge_incoming(repo, "push", name, trunk or previous, tip.id, [*known, *([trunk] if trunk else [])])
+    return judge_incoming(
+        repo, "push", name, trunk or previous, tip.id, [*known, *([trunk] if trunk else [])], reviewer=reviewer
+    )

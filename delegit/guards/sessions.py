@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,9 @@ from delegit.guards.agents import TIME_LIMIT
 from delegit.guards.events import Event
 from delegit.guards.instructions import is_notification
 from delegit.guards.turns import Outcome
+from delegit.review.reviewer import Reviewer, optional_reviewer
+
+_REVIEW_SECONDS = TIME_LIMIT - 15  # the rest is for starting up, ending a late reviewer and answering
 
 
 class Answer(NamedTuple):
@@ -26,6 +31,8 @@ class Answer(NamedTuple):
 
 def respond(event: Event) -> Answer:
     is_prompt = event.kind == "start" and not is_notification(event.prompt)
+    reviewer = optional_reviewer()
+    reviewer = reviewer and replace(reviewer, deadline=time.monotonic() + _REVIEW_SECONDS)
     with ExitStack() as stack:
         here = _repos(stack, event.places)
         around = (up for place in event.places for up in place.absolute().parents if (up / ".git").exists())
@@ -38,7 +45,7 @@ def respond(event: Event) -> Answer:
         outcomes, gaps = [], []
         for root in roots:
             try:
-                outcomes += _handle(found[root], event, tuple(map(str, roots)))
+                outcomes += _handle(found[root], event, tuple(map(str, roots)), reviewer)
             except DelegitError as error:
                 gaps.append(error.cause)
     if not roots and not here and (is_prompt or event.kind == "end"):
@@ -48,12 +55,12 @@ def respond(event: Event) -> Answer:
     return Answer(outcomes, gaps, next(iter(here), None))
 
 
-def _handle(repo: Repo, event: Event, roots: tuple[str, ...]) -> list[Outcome]:
+def _handle(repo: Repo, event: Event, roots: tuple[str, ...], reviewer: Reviewer | None) -> list[Outcome]:
     """Where two settings files both call the hook, the calls may come at once."""
     folder = turns.folder_of(repo, event.session)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock", timeout=TIME_LIMIT):
-        return turns.handle(repo, event, roots)
+        return turns.handle(repo, event, roots, reviewer)
 
 
 def _repos(stack: ExitStack, places: Iterable[Path]) -> dict[Path, Repo]:

@@ -8,13 +8,14 @@ from pathlib import Path
 from posixpath import basename
 from typing import NamedTuple
 
-from delegit.gate import Finding, Intent
+from delegit.gate import Finding, Intent, Report
 from delegit.git import Repo
 from delegit.git.files import changed_files
 from delegit.git.search import TreeFiles
 from delegit.git.trees import export
 from delegit.guards.own_edits import own_edits
 from delegit.guards.snapshots import Snapshot
+from delegit.review.reviewer import Reviewer, joint_review
 from delegit.steps.judge import Judge, judge_files
 
 _MIXED = "the agent's edits cannot be told from those of a merge or rebase"
@@ -25,21 +26,33 @@ class Verdict(NamedTuple):
     unchecked: tuple[Finding, ...] = ()
     discarded: tuple[Finding, ...] = ()  # uncommitted changes that were taken back, whatever the gate makes of that
     copies: Path | None = None  # a folder with the files of these findings that git could not give back
+    rest: Report = Report()  # what is open, and the review
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         return self.damage + self.unchecked + self.discarded
 
 
-def judge_turn(repo: Repo, start: Snapshot, end: Snapshot, intent: Intent, told: tuple[str, ...] = ()) -> Verdict:
+def judge_turn(
+    repo: Repo,
+    start: Snapshot,
+    end: Snapshot,
+    intent: Intent,
+    told: tuple[str, ...] = (),
+    reviewer: Reviewer | None = None,
+) -> Verdict:
     """Every hook judges a turn here. `told` holds the keys of findings that the user already knows of."""
     own = own_edits(repo, start, end)
     policy = Judge(repo).config(start.tree, end.tree).policy
     errors: dict[str, Finding] = {}
     deleted: list[str] = []
+    reports: list[Report] = []
     for edits in own.edits:
         before, after = changed_files(repo, edits.base, edits.tree, edits.changes)
-        report = judge_files(before, after, intent, policy, delegated=True, tree=TreeFiles(repo, edits.tree))
+        tree = TreeFiles(repo, edits.tree)
+        reports.append(
+            report := judge_files(before, after, intent, policy, delegated=True, tree=tree, reviewer=reviewer)
+        )
         deleted += [file.base_path for file in report.files if file.base_path and file.status == "deleted"]
         for error in report.errors:
             where = f" (on the branch {edits.branch})" if edits.branch else ""
@@ -55,6 +68,7 @@ def judge_turn(repo: Repo, start: Snapshot, end: Snapshot, intent: Intent, told:
         damage=tuple(finding for finding in new if finding.kind not in ("unchecked", "discarded")),
         unchecked=tuple(finding for finding in new if finding.kind == "unchecked"),
         discarded=tuple(finding for finding in new if finding.kind == "discarded"),
+        rest=Report(open=tuple(change for report in reports for change in report.open), review=joint_review(reports)),
     )
     return verdict._replace(copies=_save_copies(repo, start, verdict.damage + verdict.discarded))
 

@@ -19,6 +19,7 @@ from delegit.guards.events import Event
 from delegit.guards.instructions import joined
 from delegit.guards.snapshots import Snapshot, take_snapshot
 from delegit.guards.turn_judge import Verdict, judge_turn, key_of
+from delegit.review.reviewer import Reviewer
 from delegit.steps import store
 
 SENT_BACK = "delegit compared this turn's edits with the user's request"
@@ -83,7 +84,7 @@ def load_turn(folder: Path) -> Turn | None:
         return None
 
 
-def handle(repo: Repo, event: Event, roots: tuple[str, ...]) -> list[Outcome]:
+def handle(repo: Repo, event: Event, roots: tuple[str, ...], reviewer: Reviewer | None = None) -> list[Outcome]:
     """The caller holds the lock on the session's folder."""
     folder = folder_of(repo, event.session)
     turn = load_turn(folder)
@@ -108,7 +109,7 @@ def handle(repo: Repo, event: Event, roots: tuple[str, ...]) -> list[Outcome]:
         case "late end" if not turn.ended:
             _save(folder, replace(turn, subagents=others))
         case "late end" | "end":
-            return _end(repo, folder, replace(turn, subagents=others), event)
+            return _end(repo, folder, replace(turn, subagents=others), event, reviewer)
         case "idle" if turn.ended:
             pass
         case "idle" | "exit":
@@ -141,7 +142,7 @@ def _start(
     return outcomes
 
 
-def _end(repo: Repo, folder: Path, turn: Turn, event: Event) -> list[Outcome]:
+def _end(repo: Repo, folder: Path, turn: Turn, event: Event, reviewer: Reviewer | None) -> list[Outcome]:
     """The agent is sent back only if neither it nor the stored turn says that it has been."""
     (folder / "exit.json").unlink(missing_ok=True)
     reply = event.message.removeprefix(turn.claim).strip() or turn.message  # Gemini repeats what it said before
@@ -154,7 +155,8 @@ def _end(repo: Repo, folder: Path, turn: Turn, event: Event) -> list[Outcome]:
             now = take_snapshot(view, turn.start)
             if turn.last_end == (this_end := f"{event.id} {now.tree}"):
                 return []
-            verdict = judge_turn(view, turn.start, now, Intent(turn.instruction, claim=turn.claim), turn.told)
+            intent = Intent(turn.instruction, claim=turn.claim)
+            verdict = judge_turn(view, turn.start, now, intent, turn.told, reviewer)
     except Exception:  # the next turn tries once more from the same snapshot
         _save(folder, replace(turn, failed=True, ended=turn.failed))
         raise
@@ -166,7 +168,7 @@ def _end(repo: Repo, folder: Path, turn: Turn, event: Event) -> list[Outcome]:
         _save(folder, replace(turn, sent_back=True, message="", ended=event.kind == "late end"))
         return [Outcome(repo.root, verdict, "send back")]
     _save(folder, replace(turn, sent_back=False, ended=True, told=(*turn.told, *map(key_of, verdict.findings))))
-    return [Outcome(repo.root, verdict, "answered" if turn.sent_back else "ended", reply)] if verdict.findings else []
+    return [Outcome(repo.root, verdict, "answered" if turn.sent_back else "ended", reply)]
 
 
 def _exit(repo: Repo, folder: Path, turn: Turn) -> None:

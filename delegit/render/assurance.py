@@ -12,7 +12,7 @@ _MOST_KINDS = 3
 
 
 def assurance(report: Report) -> str:
-    """Such as "not verified: 2 rewritten functions"."""
+    """Such as "not verified: 2 rewritten functions". It needs the report's explanations, which history drops."""
     if report.verified:
         return f"verified: {_proven(report)}"
     if report.review and report.reviewed:
@@ -21,7 +21,9 @@ def assurance(report: Report) -> str:
         return f"reviewed by {report.review.by}: {', '.join(filter(None, parts)) or 'nothing to change'}"
     warnings = len(report.findings) - len(report.errors)
     parts = [open_tally(report.open), count(warnings, "warning") * bool(warnings)]
-    return f"not verified: {', '.join(filter(None, parts)) or 'passed by an allowance'}"
+    is_allowed = any(change.reason == "declared" for change in report.explained)
+    otherwise = "passed by an allowance" if is_allowed else "it had findings that were allowed or settled"
+    return f"not verified: {', '.join(filter(None, parts)) or otherwise}"
 
 
 def _proven(report: Report) -> str:
@@ -29,9 +31,9 @@ def _proven(report: Report) -> str:
     if report.moved:
         rest = "the rest accounted for" if others else "none changed"
         return f"{count(report.moved, report.moved_kind)} moved, {rest}"
-    if any(file.examined == "read" and file.format for file in report.files):
+    if others or not report.files:
         return "every change is accounted for"
-    return "no content changed"
+    return "only order, layout or file names changed"
 
 
 def open_tally(changes: tuple[OpenChange, ...]) -> str:
@@ -45,7 +47,7 @@ def _kind(change: OpenChange) -> str:
     if change.before is None and change.after is None:
         return "uncompared file"
     noun = (change.unit or "passage").partition(" ")[0]
-    if change.before == change.after:
+    if change.before == change.after and not (change.before or "").endswith("…"):
         return f"moved {noun}"
     return f"{'rewritten' if change.before and change.after else 'new' if change.after else 'shortened'} {noun}"
 

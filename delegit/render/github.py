@@ -15,7 +15,7 @@ def report_github(report: Report, title: str = "", *, verbose: bool = False) -> 
     lines = [*map(_annotation, report.findings), *map(_notice, by_weight(report.open)[:_MOST_NOTICES])]
     if report.review and report.review.shortfall:
         lines.append(_command("warning", "not reviewed", None, None, _data(report.review.shortfall)))
-    if not errors and (report.files or report.open):
+    if not errors and (report.files or not report.verified):
         lines.append(_command("notice" if report.passed else "error", "result", None, None, _data(assurance(report))))
     return "\n".join([*lines, closing])
 

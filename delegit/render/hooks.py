@@ -8,7 +8,8 @@ from delegit.gate import Report
 from delegit.guards.incoming import Ruling
 from delegit.guards.managers import Owner
 from delegit.guards.status import Status
-from delegit.render.terminal import MOST_FINDINGS, finding_lines
+from delegit.render.assurance import assurance
+from delegit.render.terminal import MOST_FINDINGS, doubt_lines, finding_lines, is_noteworthy
 from delegit.render.text import bold, clip, count, dim, green, quoted, red, safe, yellow
 
 _MOST_CULPRITS = 6
@@ -39,8 +40,21 @@ def ruling_text(ruling: Ruling, *, skippable: bool = True) -> str:
         ways = _ways_on(ruling, skippable)
         width = max(len(label) for label, _ in ways) + 1
         lines += ["", *(f"  {dim(f'{label}:'.ljust(width))}  {command}" for label, command in ways)]
+    report = ruling.report
+    if report.errors:
+        lines += doubt_lines(report)
+    elif is_noteworthy(report):
+        lines += [f"delegit: passed, {safe(assurance(report))}", *doubt_lines(report, most_open=0)]
     lines += [f"delegit: added to the message: Delegit-Allow: {safe(spec)}" for spec in ruling.recorded]
     return "\n".join([*lines, *gap_lines(ruling)])
+
+
+def incoming_text(ruling: Ruling) -> str:
+    if (report := ruling.report).errors:
+        return ruling_text(ruling)
+    mark, branch = green("✓") if report.passed else red("✗"), safe(ruling.branch)
+    claim = "These commits bring no damage" if report.verified else "No damage was found in what these commits bring"
+    return "\n".join([f"{mark} {claim} into {branch}; {safe(assurance(report))}.", *doubt_lines(report)])
 
 
 def gap_lines(ruling: Ruling) -> list[str]:

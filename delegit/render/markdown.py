@@ -20,7 +20,7 @@ def report_markdown(report: Report, title: str = "", *, verbose: bool = False) -
     blocks = [f"### {'✓' if report.passed else '✗'} delegit: {_outcome(report)}"]
     if title:
         blocks.append(_code(title.strip().partition("\n")[0]))
-    if not report.errors and (report.files or report.open):
+    if not report.errors and (report.files or not report.verified):
         blocks.append(_code(assurance(report)) + f" {STRICT}" * (not report.passed))
     if any(file.examined != "read" for file in report.files):
         blocks.append(f"{retention_clause(report).capitalize()}.")

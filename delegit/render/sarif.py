@@ -28,7 +28,7 @@ def report_sarif(report: Report, title: str = "", *, verbose: bool = False) -> s
     run = {
         "tool": {"driver": {"name": "delegit", "version": version("delegit"), "rules": list(map(_rule, KINDS))}},
         "results": [_result(finding, seen) for finding in report.findings[:_MOST_RESULTS]],
-        "properties": {"verdict": report.verdict},
+        "properties": {"verdict": report.verdict, "verified": report.verified, "reviewed": report.reviewed},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 

@@ -86,16 +86,23 @@ def open_lines(changes: Sequence[OpenChange], most: int | None = _MOST_OPEN) -> 
     shown = ranked if most is None else ranked[: max(most, min(with_facts, _MOST_WITH_FACTS))]
     rows = [("open", open_place(c), described(c) if most is None else clip(described(c), _OPEN_WIDTH)) for c in shown]
     lines = [f"  {yellow(kind)}  {rest}" for kind, rest in _columns(rows)]
-    if rest := len(ranked) - len(shown):
+    if shown and (rest := len(ranked) - len(shown)):
         hidden = f", {with_facts - len(shown):,} of them with a changed fact" * (with_facts > len(shown))
         lines.append(dim(f"  … and {rest:,} more open{hidden}"))
     return lines
 
 
-def doubt_lines(report: Report, *, whole: bool = False) -> list[str]:
+def is_noteworthy(report: Report) -> bool:
+    """Whether a pass is worth a word where most pass unverified, as with every commit or turn."""
+    if report.review and (report.review.shortfall or report.review.cleared):
+        return True
+    return not report.reviewed and any(change.facts for change in report.open)
+
+
+def doubt_lines(report: Report, *, whole: bool = False, most_open: int = _MOST_OPEN) -> list[str]:
     """What follows the findings: the changes that nobody vouches for, and what a reviewer did."""
     is_listed = whole or not (report.errors or report.reviewed)
-    lines = open_lines(report.open, None if whole else _MOST_OPEN) if is_listed else []
+    lines = open_lines(report.open, None if whole else most_open) if is_listed else []
     if review := report.review:
         cleared = review.cleared if whole else review.cleared[:MOST_FINDINGS]
         rows = [("cleared", place(each.finding), f"{each.finding.message}. {each.reason}") for each in cleared]

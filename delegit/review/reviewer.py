@@ -6,18 +6,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
-from delegit.delegates.protocol import one_line
+from delegit.delegates.protocol import Reply, one_line
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
 from delegit.gate import Intent, Policy, Report, Repository, Tree
 from delegit.gate.report import Review
 from delegit.settings import Table
-
-if TYPE_CHECKING:
-    from delegit.delegates.chat import Reply
 
 DEFAULT_MAX_TOKENS = 100_000
 DEFAULT_TIMEOUT = 600.0
@@ -116,6 +112,15 @@ def find_reviewer(named: DelegateSpec | None = None, delegate: DelegateSpec | No
         table.seconds("timeout") or DEFAULT_TIMEOUT,
         key=repr((spec.kind, spec.name, spec.base_url, most)),
     )
+
+
+def optional_reviewer(named: DelegateSpec | None = None) -> Reviewer | None:
+    """For commands that need nothing else of the user's config: a mistake in it fails the review, not the check."""
+    try:
+        return find_reviewer(named)
+    except DelegitError as error:
+        broken = Reply(failure=f"{error.cause} {error.hint or ''}".strip(" ."))
+        return Reviewer("the reviewer", lambda *_: broken)
 
 
 def _settings() -> Table:

@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from delegit.delegates.chat import Reply
 from delegit.delegates.keys import redact
-from delegit.delegates.protocol import Delegate, Outcome, Task, one_line
+from delegit.delegates.protocol import Delegate, Outcome, Reply, Task, one_line
 from delegit.errors import DelegitError
 from delegit.gate import Drift, Report
 from delegit.gate.report import Review

@@ -88,10 +88,10 @@ class RefusedAttempt:
 
 def _raised(attempt: Attempt, report: Report) -> list[Finding]:
     """What it was refused for beyond the gate's own findings, as by a reviewer. Each gets the change at its place."""
-    known = {(finding.kind, finding.path, finding.message) for finding in report.findings}
+    known = {finding.allow or finding.message for finding in report.findings}
     raised = []
     for error in attempt.report.errors if attempt.report else ():
-        if (error.kind, error.path, error.message) not in known:
+        if (error.allow or error.message) not in known:
             around = (
                 change.patches
                 for change in report.open

@@ -18,6 +18,14 @@ def sort():
     write(LEDGER, sorted(read(LEDGER)))
 
 
+def shorten():
+    notes = Path("notes.md")
+    text = notes.read_text(encoding="utf-8")
+    text = text.replace("It is important to remember that every single receipt should be kept for", "Keep receipts for")
+    text = text.replace("a period of 24 months, in the blue folder", "two years in the blue folder")
+    notes.write_text(text, encoding="utf-8", newline="\n")
+
+
 def split(entries):
     for category in ("Food", "Home", "Travel"):
         write(Path(f"{category.lower()}.ledger"), [entry for entry in entries if f"Expenses:{category}" in entry])

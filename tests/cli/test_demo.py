@@ -5,6 +5,8 @@ def test_the_demo_lands_and_refuses_whatever_the_users_settings(cli, sealed, tmp
     for text in (
         "scripted",
         "Landed on main",
+        "  verified: ",
+        "not verified: 1 rewritten paragraph",
         "$46.56 → $46.65",
         "main is untouched",
         "First bad",

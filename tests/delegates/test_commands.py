@@ -14,8 +14,8 @@ from click.testing import CliRunner
 from delegit.cli.delegate_options import default_delegate, delegate_options
 from delegit.delegates import process
 from delegit.delegates.agents import ask_agent
-from delegit.delegates.chat import Reply
 from delegit.delegates.keys import redact
+from delegit.delegates.protocol import Reply
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
 

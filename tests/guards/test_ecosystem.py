@@ -12,6 +12,8 @@ import yaml
 
 from delegit.guards.shims import scripts_folder
 from tests.guards.books import ASKED, DAMAGED, HONEST, LOST, branch, diverge
+from tests.review import scripted
+from tests.review.test_reading import FORMAL, SHIFTED, TERMS
 
 ROOT = Path(__file__).parents[2]
 PRE_COMMIT = f"'{sys.executable}' -m pre_commit"
@@ -76,9 +78,11 @@ def test_the_hooks_live_beside_pre_commits_own(shop, shell, delegit_first):
 def action(tmp_path, shell, on_path):
     """Run the action's last step, as a runner would."""
 
-    def run(repo, base, head, push=None):
+    def run(repo, base, head, push=None, **given):
         step = ACTION["runs"]["steps"][-1]
         inputs = {"BASE": base, "HEAD": head, "SARIF_FILE": tmp_path / "out.sarif", "DEFAULT_BRANCH": "main"}
+        inputs |= dict.fromkeys(("REVIEWER", "REVIEWER_BASE_URL", "REVIEWER_AGENT", "REVIEWER_EXEC"), "")
+        inputs |= {"STRICT": "false"} | given
         assert inputs.keys() == step["env"].keys()
         files = {"GITHUB_OUTPUT": tmp_path / "output", "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
         if push is not None:
@@ -94,10 +98,25 @@ def test_the_action_judges_a_pull_request(shop, action, tmp_path, books, verdict
     head = branch(shop, books)
     done = action(shop, diverge(shop), head)
     failed = verdict == "fail"
-    assert (done.returncode, (tmp_path / "output").read_text()) == (int(failed), f"verdict={verdict}\n")
+    assert (done.returncode, (tmp_path / "output").read_text().split()[-1]) == (int(failed), f"verdict={verdict}")
     assert ("::error title=delegit%3A lost,file=books.csv,line=" in done.stdout) == failed
-    assert (f"{head[:7]} {ASKED}" in (tmp_path / "summary").read_text()) == failed
+    assert f"{head[:7]} {ASKED}" in (summary := (tmp_path / "summary").read_text())
+    assert ("damage found" if failed else "passed, not verified") in summary
     assert bool(json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]) == failed
+
+
+def test_the_action_reports_what_is_open_and_takes_strict_and_a_reviewer(shop, action, tmp_path):
+    base = shop.commit("Add the terms", {"terms.md": TERMS})
+    head = shop.commit(FORMAL, {"terms.md": SHIFTED})
+    reviewer = f"'{sys.executable}' '{scripted.__file__}' attentive"
+    for given, outputs in (
+        ({}, ["assurance=open", "verdict=pass"]),
+        ({"STRICT": "true"}, ["verdict=fail"]),
+        ({"STRICT": "true", "REVIEWER_EXEC": reviewer}, ["assurance=reviewed", "verdict=pass"]),
+    ):
+        assert "::notice title=delegit%3A open,file=terms.md,line=3::" in action(shop, base, head, **given).stdout
+        assert (tmp_path / "output").read_text().split() == outputs
+        (tmp_path / "output").unlink()
 
 
 def test_the_action_judges_a_new_branch_against_the_default_one(shop, action):

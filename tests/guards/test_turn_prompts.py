@@ -92,7 +92,9 @@ def test_where_commands_are_found(shop, sealed, file, text, prompt, meant):
 @pytest.mark.parametrize("session", SESSIONS.values(), ids=SESSIONS)
 def test_a_closing_message_excuses_only_what_it_names(shop, session):
     said = "I added Middlemarch. I also removed the row Title number 7, which is out of print."
-    assert session(shop, "one").turn(ASKED, {"books.csv": DAMAGED}, said) == {}
+    answer = session(shop, "one").turn(ASKED, {"books.csv": DAMAGED}, said)
+    assert answer.keys().isdisjoint({"decision", "followup_message"})
+    assert f"figure {LOST} gone" in answer["systemMessage"]
     shop.write({"books.csv": BOOKS})
     reason = sent_back(session(shop, "two").turn(ASKED, {"books.csv": DAMAGED.replace(ROWS[3], "")}, said))
     assert ("103" in reason, LOST in reason) == (True, False)

@@ -213,3 +213,13 @@ def test_a_range_is_reviewed_commit_by_commit(terms, reviewer):
     for verdict in ("wrong", "incomplete"):
         result = terms.delegit("check", start, "HEAD", *reviewer(verdict, "may return"), "--json")
         assert [(f["severity"], f["path"]) for f in result.json["findings"]] == [("error", "terms.md")]
+
+
+@pytest.mark.parametrize("gate", ["--gate", "--no-gate"])
+def test_only_a_gated_relay_is_reviewed(cli, tmp_path, reviewer, gate):
+    (tmp_path / "terms.md").write_text(TERMS)
+    edit = "sed 's/every borrowed tool/each borrowed implement/' terms.md >new; mv new terms.md"
+    asked = reviewer("attentive")
+    options = "--exec", edit, *asked, gate, "--round-trips", "1", "--retries", "0", "--dir", tmp_path / "relay"
+    assert cli("relay", "terms.md", *options, cwd=tmp_path).code == 0
+    assert bool(asked.prompts) == (gate == "--gate")

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from delegit import gate
-from delegit.delegates.chat import Reply
+from delegit.delegates.protocol import Reply
 from delegit.errors import DelegitError
 from delegit.gate import Finding, Intent, OpenChange, Policy, Report, Rule
 from delegit.gate.inputs import GivenFiles
