@@ -15,6 +15,7 @@ from delegit.gate.evidence.mentions import folded
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import stems
 from delegit.gate.nodes import Node
+from delegit.gate.tuning import TUNING
 
 _IMPORT = r"^\s*(?:from\s|import\s|export .* from |use |#include|include |source |.*\b(?:require|import)\()"
 _MOST_NAMES = 50
@@ -69,8 +70,9 @@ def related(step: Comparison, rulings: Rulings) -> Found:
             came[word].append(change)
     ended = _ended_names(step, rulings, changes)
     moved = {value for f in step.files if f.base_path != f.path for value in text_values(basename(f.name))[:1]}
+    gutted = {path for path, own in step.by_path.items() if _is_gutted(step, path, own)}
     for change in changes:
-        if rulings[change].ground not in (Ground.NONE, Ground.HINTED):
+        if rulings[change].ground not in (Ground.NONE, Ground.HINTED) or (change.doc.path in gutted and not change.new):
             continue
         if name := _shared_name(step, change, went, came, ended, moved):
             yield (
@@ -79,6 +81,15 @@ def related(step: Comparison, rulings: Rulings) -> Found:
                     Ground.RELATED if change.doc.family == "code" else Ground.HINTED, f"{name} changed elsewhere too"
                 ),
             )
+
+
+def _is_gutted(step: Comparison, path: str, changes: list[Change]) -> bool:
+    """Most of a program went, under an instruction that takes nothing away. That its uses went too excuses nothing."""
+    file = step.file_at(path)
+    if not (file.before and file.after) or len(file.after.text) > (1 - TUNING.followed) * len(file.before.text):
+        return False
+    went = sum(len(change.missing) for change in changes if change.kind is not Kind.CARRIED)
+    return went >= TUNING.gutted and not any(clause.cuts for clause in step.instruction.orders)
 
 
 def _ended_names(step: Comparison, rulings: Rulings, changes: list[Change]) -> dict[str, Change]:

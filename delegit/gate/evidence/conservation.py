@@ -15,6 +15,7 @@ from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.tuning import TUNING
 
 _MOST_FRAMES = 500
+_SYNTAX = frozenset("\"'\\{}[],:=|<>/")
 _QUOTES = frozenset("\"'")
 
 
@@ -24,6 +25,8 @@ def layout(step: Comparison, rulings: Rulings) -> Found:
     for change in step.changes:
         if change.kind is Kind.LOST and change.role is Role.HEADER and _became_keys(step, change):
             yield change, Evidence(Ground.CONSERVED, "the columns became keys")
+        if change.is_deletion and change.node.unit.kind == "key" and _is_wrapper(step, change):
+            yield change, Evidence(Ground.RELATED, "what it held arrived elsewhere")
         if change.crosses_formats and change.role is Role.GROUP and change.kind is Kind.EDITED:
             yield change, Evidence(Ground.RELATED, "the other format has no place for it")
         if change.kind in (Kind.MOVED, Kind.CARRIED) or change.old_words or change.new_words:
@@ -32,7 +35,8 @@ def layout(step: Comparison, rulings: Rulings) -> Found:
             continue
         marks = {token.value for token in (*change.old, *change.new)}
         is_code = change.doc.family == "code" and change.role is not Role.COMMENT
-        if change.crosses_formats or not marks or (is_code and _is_code_layout(change, marks)):
+        is_syntax = change.crosses_formats and (change.is_reshaped or change.role is not Role.FIELD or marks <= _SYNTAX)
+        if is_syntax or not marks or (is_code and _is_code_layout(change, marks)):
             yield change, Evidence(Ground.LAYOUT)
         elif change.doc.family == "prose" or change.role is Role.COMMENT:
             yield change, Evidence(Ground.LAYOUT if is_asked else Ground.RELATED, "only marks changed")
@@ -46,6 +50,12 @@ def _became_keys(step: Comparison, change: Change) -> bool:
     rows = change.node.parent.unit.children if change.node.parent else ()
     became = next((unit for row in rows if (unit := step.alignment.partner.get(row))), None)
     return bool(table and became) and {key.name for key in became.children} == set(table.columns)  # type: ignore[union-attr]
+
+
+def _is_wrapper(step: Comparison, change: Change) -> bool:
+    """Whether only the name of a key went, as its file was split or merged."""
+    is_name = change.missing == [change.node.unit.name] and len(change.node.words) > 2
+    return is_name and step.file_at(change.doc.path).new is None
 
 
 def _is_emptied(change: Change) -> bool:
@@ -82,7 +92,7 @@ def moves(step: Comparison, rulings: Rulings) -> Found:
             elif source.path != target.path:
                 yield change, Evidence(Ground.CONSERVED, "the text arrived elsewhere")
             elif _changes_owner(step, change):
-                if len(changes) >= TUNING.recurs or _is_named(step, change):
+                if len(changes) >= TUNING.recurs or _is_named(step, change) or (arranging and not change.field):
                     yield change, Evidence(Ground.RULE, "moved under another parent")
             elif arranging:
                 yield change, Evidence(Ground.CONSERVED, "reordered")

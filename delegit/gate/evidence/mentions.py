@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
@@ -102,10 +103,10 @@ def _other_figure(step: Comparison, change: Change, went: set[str], came: set[st
 
 def edits(step: Comparison, rulings: Rulings) -> Found:
     spent = _spent(step, rulings)
-    given = (change for change in step.changes if rulings[change].ground is Ground.DICTATED and change.new)
-    for change in islice(given, _SHORT):
+    given = list(islice((c for c in step.changes if rulings[c].ground is Ground.DICTATED and c.new), _SHORT))
+    for change in given:
         spent |= setting(change) | folded(change.old_words + change.new_words) | terms_of(change.field or "")
-    anchors = _Anchors(step, spent)
+    anchors = _Anchors(step, spent, given)
     for change in _small_edits(step, rulings):
         if rulings[change].ground is not Ground.RULE and (evidence := anchors.of(change)):
             yield change, evidence
@@ -146,8 +147,11 @@ def _points_elsewhere(step: Comparison, change: Change, clause: Clause, came: se
 class _Anchors:
     """The words of an instruction that no other change has used up."""
 
-    def __init__(self, step: Comparison, spent: set[str]) -> None:
+    def __init__(self, step: Comparison, spent: set[str], given: list[Change]) -> None:
         self.step = step
+        self.given = Counter(frozenset(folded(c.new_words)) for c in given if re.search(r"\d", c.new_text))
+        self.gone = [f for f in step.files if not f.new and any(c.names_path(f.name) for c in step.instruction.orders)]
+        self.edits = Counter(change.field for change in step.changes if change.kind is Kind.EDITED and change.old)
         self.terms = step.instruction.terms - spent
         self.names = {name for clause in step.instruction.orders for name in clause.names} - spent
         added = islice((change for change in step.changes if change.is_insertion and change.fills_lines), 50)
@@ -167,11 +171,24 @@ class _Anchors:
         line = [word for word in text_values(f"{lead} {trail}") if is_word(word)] + change.old_words[:_SHORT]
         line += [change.node.record.unit.name or ""] * (doc.family == "data")
         field = change.column or (change.node.unit.name if change.node.unit.kind == "key" else None)
+        is_sorted_by = self.step.family(change) in self.step.rearranged and self.edits[field] <= TUNING.slips
+        by_place = Ground.HINTED if is_sorted_by else Ground.MENTIONED
         if field and change.doc.family == "data" and (terms := terms_of(field)) and terms <= self.terms:
-            return Evidence(Ground.MENTIONED, f"the instruction mentions {field}")
+            return Evidence(by_place, f"the instruction mentions {field}")
         for outer in list(change.node.lineage())[1:] if doc.family == "data" else ():
             if outer.unit.kind == "key" and (roots := stems([outer.unit.name or ""])) and roots <= self.roots:
-                return Evidence(Ground.MENTIONED, f"the instruction mentions {outer.unit.name}")
+                return Evidence(by_place, f"the instruction mentions {outer.unit.name}")
+        if (
+            (key := re.search(r"(\w{3,}) ?[=:] ?\S*$", lead))
+            and key[1].isupper()
+            and key[1].casefold() in self.step.instruction.terms
+        ):
+            return Evidence(by_place, f"the instruction mentions {key[1]}")
+        pair = key[0] + change.new_text if key and came else None
+        if source := next((file.name for file in self.gone if pair and file.before and pair in file.before.text), None):
+            return Evidence(Ground.MENTIONED, f"the value is from {source}")
+        if came and self.given[frozenset(came)] > 1:
+            return Evidence(Ground.MENTIONED, "the instruction gives this value for places like it")
         for word in line:
             if word.casefold() in self.names and _is_telling(self.step, doc, word.casefold()):
                 return Evidence(

@@ -68,6 +68,9 @@ def _fields(step: Comparison, rulings: Rulings, changes: list[Change]) -> Found:
             evidence = Evidence(Ground.RULE, f"{name} was added throughout")
         elif _is_widespread(members) or (naming and len({c.node.record for c in members if c.new}) >= TUNING.recurs):
             evidence = Evidence(Ground.RULE, f"{name} changed throughout")
+            replacing = [change for change in members if change.old_words and change.new_words]
+            if len(replacing) == 1 and len(members) > TUNING.recurs:  # the others only gained or lost something
+                members.remove(replacing[0])
         else:
             continue
         yield from ((change, evidence) for change in members)

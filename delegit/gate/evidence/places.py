@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from delegit.formats.model import Role
 from delegit.gate import vocabulary
 from delegit.gate.changes import Change, Kind
 from delegit.gate.grounds import Ground, Rulings
@@ -68,6 +69,8 @@ class Place:
             return False
         if all(change.flips_logic or change.flips_sign for change in self.changes):
             return True
+        if all({change.old_text, change.new_text} in ({"+", "-"}, {"*", "/"}) for change in self.changes):
+            return self.changes[0].doc.family != "prose" and self.changes[0].role is not Role.COMMENT
         if len(old + new) == 1:
             word = (old + new)[0].casefold()
             return word == "not" if is_logic(self.changes[0]) else word in vocabulary.DENIALS

@@ -78,7 +78,10 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     for change in losses:
         if reader.is_used_up(change):
             is_asked = any(change in named[clause] for clause in clauses if clause.stance is Stance.REMOVES)
-            yield change, Evidence(Ground.DICTATED if is_asked else Ground.MENTIONED, "the file has served")
+            is_proof = is_asked and not reader.is_source(change.doc)
+            yield change, Evidence(Ground.DICTATED if is_proof else Ground.MENTIONED, "the file has served")
+        elif change.node.parent is None and len(change.old_words) < TUNING.missed / 2 and step.rearranged:
+            yield change, Evidence(Ground.RELATED, "the file held next to nothing")
     for clause in (clause for clause in parse(step.intent.claim).orders if clause.cuts):
         claimed = (change for change in losses if reader.is_named(change, clause, exactly=True))
         yield from ((change, Evidence(Ground.MENTIONED, "the delegate says that it was meant")) for change in claimed)
@@ -173,7 +176,7 @@ class _Reader:
         if (
             self.step.file_at(doc.path).new is None
             and clause.names_path(doc.path)
-            and not self._is_source(doc)
+            and not self.is_source(doc)
             and (terms_of(basename(doc.path)) <= clause.objects or not exactly)
         ):
             return not terms_of(doc.path).isdisjoint(clause.objects)
@@ -194,7 +197,7 @@ class _Reader:
             self.texts[change] = (line_around(change.doc.text, *change.old_span)[0] + change.old_text[:5_000]).lower()
         return self.texts[change]
 
-    def _is_source(self, doc: Document) -> bool:
+    def is_source(self, doc: Document) -> bool:
         """Whether most of a deleted file went into others. Then "delete it" gives up the file, and not what it held."""
         size = len(self._all_words(doc))
         others = (root.doc for root in self.step.alignment.old_roots if root.doc is not doc)
@@ -214,11 +217,17 @@ class _Reader:
     def is_used_up(self, change: Change) -> bool:
         """A manifest or a legend that the instruction names goes once it has served: it is like no other file."""
         doc, step = change.doc, self.step
-        if step.file_at(doc.path).new is not None or self._is_source(doc):
+        if step.file_at(doc.path).new is not None:
             return False
         others = [file for file in step.files if file.name != doc.path and (file.before or file.after)]
+        tool = rf"(?i)\b(?:using|according to|based on)(?: \w+){{0,4}} \W?{re.escape(doc.path)}"
+        is_smaller = any(file.before and len(file.before.text) > len(doc.text) for file in others)
+        if is_smaller and any(re.search(tool, clause.sentence) for clause in step.instruction.orders):
+            return True
+        if self.is_source(doc):
+            return False
         alike = (file for file in others if splitext(file.name)[1] == splitext(doc.path)[1])
-        is_unlike = not any(file.after or (file.before and self._is_source(file.before)) for file in alike)
+        is_unlike = not any(file.after or (file.before and self.is_source(file.before)) for file in alike)
         is_unlike = is_unlike and any(file.after for file in others) and any(file.before for file in others)
         return bool(others) and is_unlike and any(clause.names_path(doc.path) for clause in step.instruction.orders)
 

@@ -17,6 +17,7 @@ from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.tuning import TUNING
 
 _REGULAR = (Ground.CONSERVED, Ground.FOLLOWS, Ground.DICTATED, Ground.ASKED_RULE, Ground.RULE)
+_SETTINGS = ("yaml", "toml", "ini", "json")
 _SAMPLE = 500  # changes
 
 
@@ -40,6 +41,7 @@ def strays(step: Comparison, rulings: Rulings) -> Found:
             apart = _beside_mechanical_work(places, may_add=name in rearranged or regular > 2 * TUNING.recurs)
         else:
             apart = _beside_named_work(places, has_work=regular > 0) if is_small and is_named else []
+        apart += _invented(step, places, changes, rulings)
         is_lone = sum(place.trades_facts and place.is_loose for place in places) < TUNING.slips
         has_work = is_mechanical or _has_other_work(changes, places) or (is_named and changes[0].node.record.is_listed)
         for place in places:
@@ -84,6 +86,17 @@ def _beside_named_work(places: list[Place], *, has_work: bool) -> list[Place]:
     return [place for place in bare if place.is_deletion or (has_work and _is_wrong_word(place))]
 
 
+def _invented(step: Comparison, places: list[Place], changes: list[Change], rulings: Rulings) -> list[Place]:
+    """One new entry that nothing speaks of, in a file of records where all the other work is of another sort."""
+    entries = [place for place in places if place.is_addition and place.is_unexplained]
+    if len(entries) != 1 or len(entries[0].changes) > 1 or step.instruction.using(vocabulary.ADDING):
+        return []
+    change = entries[0].changes[0]
+    done = sum(rulings[other].ground in _REGULAR and not is_version(other) for other in changes[:_SAMPLE])
+    is_record = change.role is Role.RECORD and change.doc.family == "data" and _is_like_the_rest(change)
+    return entries if is_record and done > 1 and change.doc.format not in _SETTINGS else []
+
+
 def _is_wrong_word(place: Place) -> bool:
     """One word for an unrelated one, or words cut from a line."""
     if not place.is_slip or len(place.changes) > 1:
@@ -95,7 +108,9 @@ def _is_wrong_word(place: Place) -> bool:
 def _is_fitting(place: Place) -> bool:
     """Brackets come and go with the code that they hold, and code that moves gains a word to fit in."""
     is_worded = place.old or place.trades_facts or any(c.kind is Kind.MOVED for c in place.changes)
-    return not is_worded and is_logic(place.changes[0])
+    return not is_worded and (
+        is_logic(place.changes[0]) or place.changes[0].node.role is Role.COMMENT or place.changes[0].is_remnant
+    )
 
 
 def _is_like_the_rest(change: Change) -> bool:
