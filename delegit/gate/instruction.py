@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, cached_property, lru_cache
@@ -21,6 +21,8 @@ _VERBS = words.REMOVING | words.REDUCING | words.ADDING | words.ARRANGING | word
 _VERBS |= words.KEEPING | words.SIGN_VERBS
 _ARTICLES = ("the", "a", "an", "this", "each", "every", "its", "their", "our", "my", "of")
 _IDIOMS = {
+    r"\b(?:avoid|refrain from)(?= \w+ing\b)|不要|请勿|切勿|不得": " not ",
+    r"([^。.\n]{1,80}?)し?ないで": r" not \1 ",
     r"\b(do|does|did|should|must|is|are|wo|ca)n'?t\b": r"\1 not",
     r"\b(?:(?:do not|does not|not|no longer) (?:need|want|require|display|show)\w*"
     r"|(?:can|should|must|ha\w+ to) go(?! \w)|t(?:ake|ook) (?:out|away)|throw (?:out|away)"
@@ -97,6 +99,13 @@ class Instruction:
         figures = (re.sub(r"(?<=\d)[^\W\d]{1,4}$", "", term) for term in self.terms)  # without a unit, as in 25fps
         return sorted({number for figure in figures if (number := as_number(figure)) is not None})
 
+    def less_small_talk(self, text: Callable[[], str]) -> Instruction:
+        """Without what the writer says of their own affairs: sentences that point at nothing in some folded text."""
+        told = {c.sentence for c in self.clauses if re.match(words.OWN_AFFAIRS, c.sentence)}
+        told -= {c.sentence for c in self.clauses if c.sentence in told and any(stem in text() for stem in c.stems)}
+        told -= {c.sentence for c in self.clauses if re.search(r"\d", c.sentence) or not c.terms}
+        return replace(self, clauses=tuple(clause for clause in self.clauses if clause.sentence not in told))
+
     def using(self, verbs: frozenset[str]) -> list[Clause]:
         return [clause for clause in self.orders if clause.verbs & verbs]
 
@@ -115,8 +124,12 @@ def parse(instruction: str) -> Instruction:
         is_item = sentence[0] in ("-", "*")
         whole = " ".join(sentence)
         earlier = heading if is_item else None
-        for part in _parts(sentence):
+        parts = list(_parts(sentence))
+        last_or = max((n for n, part in enumerate(parts) if not {"or", "nor"}.isdisjoint(part[:2])), default=0)
+        for index, part in enumerate(parts):
             clause = _clause(part, whole, earlier)
+            if 0 < index <= last_or and earlier and earlier.stance is Stance.FORBIDS and "but" not in part[:2]:
+                clause = replace(clause, stance=Stance.FORBIDS)  # "Do not drop rows, change figures or touch dates"
             if clauses and clause.cuts and len(clause.objects) <= 1 and _refers_back(part, clause):
                 last = clauses[-1]  # "..., so strike it"
                 clause = replace(
@@ -189,7 +202,8 @@ def _clause(lexemes: list[str], sentence: str, earlier: Clause | None) -> Clause
             is_place = False
         elif word in words.NEGATIONS and not is_name:
             is_negated = True
-            forbids |= is_opening and word in ("no", "not", "nothing")
+            is_command = {lexeme.casefold() for lexeme in lexemes[:index]} <= {"do", "please", "also", *_JOINTS}
+            forbids |= (is_opening and word in ("no", "not", "nothing")) or (is_command and word in ("not", "never"))
         elif word in words.PLACES and not is_name:
             is_place = bool(verbs) or earlier is not None
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from delegit.gate.allow import is_allowed, spec_for
 from delegit.gate.changes import Change, Kind
@@ -64,8 +65,9 @@ def check(
 
 def compare(before: Tree, after: Tree, intent: Intent, policy: Policy, repository: Repository) -> Comparison:
     files = touched_files(before, after, policy)
-    instruction = parse(intent.instruction)
     old, new = [f.before for f in files if f.before], [f.after for f in files if f.after]
+    touched = cache(lambda: " ".join(f"{doc.path} {doc.text}" for doc in old + new).casefold())
+    instruction = parse(intent.instruction).less_small_talk(touched)
     alignment = align(old, new, told_apart(instruction), across_formats=False)
     changes = traced(alignment, differences(alignment))
     return Comparison(files, alignment, changes, instruction, intent, policy, repository)

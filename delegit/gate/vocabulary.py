@@ -75,6 +75,11 @@ REWORDING = (
 COMPUTING = r"(?i)\b(?:convert|round|scale|multiply|divide|recalc|recomput|normali[sz]|standardi[sz]|translat)"
 ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
 DISUSE = r"unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy|unnecessary"
+OWN_AFFAIRS = (
+    rf"(?i)(?!.*\b(?:you|it|this|these|them|need|want|like|all|every\w*|code|files?|rows?|text|{DISUSE})\b)"
+    r"(?:\w+ (?:, )?)?I\b"
+)
+"""A sentence in the first person that asks for nothing."""
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
 DENIALS = _words("not no never without nor none neither cannot t nicht kein keine pas jamais nunca 不 没 未")
 """Negations in a document. The `t` is what is left of "don't"."""

@@ -46,12 +46,12 @@ def still_used(step: Comparison, rulings: Rulings) -> Found:
                 gone[name] = change
     touched = {file.name for file in step.files}
     for path, line in step.repository.search(sorted(gone)[:_MOST_NAMES]) if gone else ():
-        if path not in touched and re.match(_IMPORT, line):
-            words = set(re.findall(r"[\w-]+", line))
-            for change in (gone[name] for name in words & gone.keys()):
-                module, suffix = splitext(basename(change.doc.path))
-                if module in words and splitext(path)[1][:3] == suffix[:3]:
-                    yield change, Evidence(Ground.STILL_USED, f"{path} still imports it")
+        words = set(re.findall(r"[\w-]+", line)) if path not in touched else set()
+        for name in words & gone.keys():
+            module, suffix = splitext(basename(gone[name].doc.path))
+            is_used = module in words if re.match(_IMPORT, line) else f"{module}.{name}(" in line
+            if is_used and splitext(path)[1][:3] == suffix[:3]:
+                yield gone[name], Evidence(Ground.STILL_USED, f"{path} still imports it")
 
 
 def related(step: Comparison, rulings: Rulings) -> Found:

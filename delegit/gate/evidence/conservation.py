@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from itertools import islice
 from posixpath import splitext
@@ -16,6 +17,7 @@ from delegit.gate.tuning import TUNING
 
 _MOST_FRAMES = 500
 _SYNTAX = frozenset("\"'\\{}[],:=|<>/")
+_TYPESET = r"[\^_]\(([^()]*)\)|[\u0370-\u03ff\u00b5](?=[A-Za-z])"
 _QUOTES = frozenset("\"'")
 
 
@@ -25,6 +27,11 @@ def layout(step: Comparison, rulings: Rulings) -> Found:
     for change in step.changes:
         if change.kind is Kind.LOST and change.role is Role.HEADER and _became_keys(step, change):
             yield change, Evidence(Ground.CONSERVED, "the columns became keys")
+        if (
+            change.doc.extracted
+            and change.old_text != change.new_text == re.sub(_TYPESET, r"\1", change.old_text) != ""
+        ):
+            yield change, Evidence(Ground.EXCEPTION, "a symbol, or raised or lowered text, became plain")
         if change.is_deletion and change.node.unit.kind == "key" and _is_wrapper(step, change):
             yield change, Evidence(Ground.RELATED, "what it held arrived elsewhere")
         if change.crosses_formats and change.role is Role.GROUP and change.kind is Kind.EDITED:

@@ -23,6 +23,7 @@ def patterns(step: Comparison, rulings: Rulings) -> Found:
     changes = [
         c for c in changes if rulings[c].ground in (Ground.NONE, Ground.HINTED, Ground.RELATED) and not c.is_reshaped
     ]
+    changes = [c for c in changes if not (c.kind is Kind.LOST and c.doc.is_feature(c.node.unit))]
     yield from _substitutions(changes)
     yield from _fields(step, rulings, changes)
     groups: dict[Hashable, list[Change]] = defaultdict(list)

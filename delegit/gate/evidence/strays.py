@@ -17,6 +17,7 @@ from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.tuning import TUNING
 
 _REGULAR = (Ground.CONSERVED, Ground.FOLLOWS, Ground.DICTATED, Ground.ASKED_RULE, Ground.RULE)
+_NAMED = (Ground.MENTIONED, Ground.DICTATED, Ground.ASKED_RULE)
 _SETTINGS = ("yaml", "toml", "ini", "json")
 _SAMPLE = 500  # changes
 
@@ -27,8 +28,8 @@ def strays(step: Comparison, rulings: Rulings) -> Found:
     everywhere = [place for places in families.values() for place in places]
     written = {word for change in step.changes for word in change.fresh}
     is_small = sum(not place.is_addition for place in everywhere) <= TUNING.places
-    is_told = is_small and _is_told_to_conserve(step, everywhere)
-    is_named = any(evidence.ground in (Ground.MENTIONED, Ground.DICTATED) for evidence in rulings.values())
+    is_told = is_small and _is_told_to_conserve(step, [p for p in everywhere if p.changes[0].node.parent])
+    is_named = any(evidence.ground in _NAMED for evidence in rulings.values())
     rearranged = step.rearranged | sources(step)
     for name, places in families.items():
         changes = by_family[name]

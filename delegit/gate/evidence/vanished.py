@@ -19,7 +19,7 @@ def vanished(step: Comparison, place: Place, places: list[Place], written: set[s
     """What went from one of a file's places and was not written again. `written` are the step's new words."""
     losses = [change for change in place.unexplained if change.missing]
     units = [change for change in losses if change.kind is Kind.LOST and not _is_absorbed(change, written)]
-    if features := [c for c in place.unexplained if c.kind is Kind.LOST and c.doc.is_feature(c.node.unit)]:
+    if features := [c for c in place.unexplained if c.is_deletion and c.doc.is_feature(c.node.unit)]:
         return features
     if not losses or _is_overwritten(step, place, units) or _is_hollowed(place, losses):
         return losses
@@ -47,7 +47,9 @@ def _is_entry(change: Change) -> bool:
 
 def _is_absorbed(change: Change, written: set[str]) -> bool:
     words = {word for word in change.old_words if len(word) > 3}
-    return len(words & written) >= (1 if _is_entry(change) else TUNING.absorbed) * len(words) > 0
+    if _is_entry(change):
+        return bool(words) and words <= written
+    return len(words & written) >= max(2, TUNING.absorbed * len(words))
 
 
 def _is_overwritten(step: Comparison, place: Place, units: list[Change]) -> bool:

@@ -80,8 +80,6 @@ def _against_source(step: Comparison, root: Node) -> Iterator[str]:
         was, now = _entries(source), _entries(doc)
         if source.family == "data" and len(now) < len(was):
             yield f"{path} has {len(was)} entries, and this has {len(now)}"
-        elif (count := _sections(source)) > _sections(doc):
-            yield f"{path} has {count} sections, and this has {_sections(doc)}"
         is_parallel = source.family == "data" and [unit.name for unit in was] == [unit.name for unit in now]
         texts = [(source.source(a), doc.source(b)) for a, b in zip(was, now, strict=True)] if is_parallel else []
         for old, new in texts or [(source.text, doc.text)]:
@@ -89,12 +87,11 @@ def _against_source(step: Comparison, root: Node) -> Iterator[str]:
                 went, came = _difference(pattern, old, new)
                 if went and (pattern != _FIGURE or any(len(a) == len(b) > 1 for a in went for b in came)):
                     yield f"{path} has {went[0]}, and this has {came[0] if came else 'none'} in its place"
+        had, has = (Counter(unit.kind for unit in each.root.walk()) for each in (source, doc))
+        for kind in (kind for kind in ("section", "paragraph", "item") if had[kind] > has[kind]):
+            yield f"{path} has {had[kind]} {kind}s, and this has {has[kind]}"
         return
 
 
 def _entries(doc: Document) -> list[Unit]:
     return [unit for unit in doc.root.walk() if not unit.children and unit.role in (Role.RECORD, Role.FIELD)]
-
-
-def _sections(doc: Document) -> int:
-    return Counter(unit.kind for unit in doc.root.walk())["section"]
