@@ -13,7 +13,19 @@ from delegit.gate.nodes import Node
 from delegit.repair import adapting
 from delegit.repair.faults import lasts
 from delegit.repair.fields import fields, traits, words_of
-from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear, depth, gap, holder, indent
+from delegit.repair.mends import (
+    Alteration,
+    Extra,
+    FileFault,
+    Loss,
+    Mend,
+    Obstacle,
+    Unclear,
+    depth,
+    gap,
+    holder,
+    indent,
+)
 from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
 from delegit.repair.rules import Order
@@ -36,6 +48,7 @@ class Carrier:
         self._revisions: dict[tuple[Node, str | None], Revision] = {}
         self._healed_base, self._healed_result = Regions(), Regions()  # where the step undid earlier damage
         self._healed_faults: set[tuple[str, str]] = set()
+        self._came_back: dict[tuple[Node, int], Node] = {}  # by the gap in the base that it had left
         self._sorted_by: dict[int, tuple[Order, Node]] = {}
 
     @cached_property
@@ -102,11 +115,13 @@ class Carrier:
         parent, index = gap(root, loss)
         siblings, is_new = self._siblings_of(parent), loss.origin == self.step.name
         place = siblings.place(loss.lost, index)
-        share = 0.0 if is_new else self._returned(loss.lost, place)
+        share = 0.0 if is_new else self._returned(loss.lost, place, (parent, index))
         if share >= BACK or (not is_new and siblings.filters_out(loss.lost)):
             return None
         if place is None:
             return self._bury(loss, parent)
+        if ahead := self._came_back.get((parent, index)):  # the losses at one gap are carried in their order
+            place = siblings.behind(place, ahead)
         lost, doubt = loss.lost, place.doubt
         if doubt and place.is_parent_known and _stands_anywhere(lost):
             loss, doubt = replace(loss, is_guessed=True), None
@@ -158,10 +173,11 @@ class Carrier:
         followed = self._follow(parent, place.parent, start, start)
         return min(max(followed.start if followed else 0, home.start), home.end)
 
-    def _returned(self, lost: Node, place: Place | None) -> float:
+    def _returned(self, lost: Node, place: Place | None, gap: tuple[Node, int]) -> float:
         found = self._arrivals.claim(lost, place.parent if place else None)
         if found is not None:
             self._healed_result.add(found.doc.path, *found.span)
+            self._came_back[gap] = found
             return 1.0
         is_record = lost.role is not Role.GROUP and (lost.doc.family == "data" or lost.unit.table is not None)
         return 0.0 if is_record else self._arrivals.share(lost.words)

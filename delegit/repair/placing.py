@@ -25,6 +25,7 @@ from delegit.repair.step import Step
 
 _FEWEST_FILTERED = 3
 _MOST_STRAYS = 2  # so many units may move on their own, without a rule
+_CROWDED = "put new content just where it belongs, so it could go before or after that"
 _SORTING = re.compile(r"(?i)\W*(?:re-?)?(?:sort|order|alphabeti[sz]e)")
 _BESIDE = re.compile(r"(?i)\b(?:(after|below|beneath)|before|above)\b(.*)")
 
@@ -80,6 +81,17 @@ class Siblings:
             return None
         place = self._sorted_in(parent, lost, index) or self._between(parent, lost, index)
         return place._replace(doubt=doubt or place.doubt, is_parent_known=doubt is None)
+
+    def behind(self, place: Place, ahead: Node) -> Place:
+        """A place, given that the unit which stood just before the lost one has come back."""
+        if ahead.parent is not place.parent or place.order:
+            return place
+        at = position(ahead) + 1
+        following = place.parent.unit.children[at : at + 1]
+        is_clear = place.doubt == _CROWDED and all(
+            any(t.unit is unit for t in self.twins.values()) for unit in following
+        )
+        return place._replace(at=max(place.at, at), doubt=None if is_clear else place.doubt)
 
     def filters_out(self, lost: Node) -> bool:
         """Whether the step rightly removed all records of some sort, and this is one of them."""
@@ -205,7 +217,7 @@ class Siblings:
             self._newcomers[parent, low, high] = [node for node in nodes if not self.step.is_debris(node)]
         come = self._newcomers[parent, low, high]
         count = self._preceding(lost, index, come, left, right) if come else 0
-        doubt = "put new content just where it belongs, so it could go before or after that" if count is None else None
+        doubt = _CROWDED if count is None else None
         return Place(parent, position(come[count - 1]) + 1 if count else low, doubt=doubt)
 
     def _preceding(self, lost: Node, index: int, come: list[Node], left: int | None, right: int | None) -> int | None:

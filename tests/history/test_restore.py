@@ -229,3 +229,12 @@ def test_bisect_says_whether_each_culprit_would_be_restored(repo, good):
     answers = {culprit["commit"]: culprit["restores"] == "all" for culprit in found}
     assert answers == {first: False, second: True}
     assert answers == {id: repo.delegit("restore", id, "--dry-run").code == 0 for id in answers}
+
+
+def test_a_row_stays_behind_a_lost_neighbour_that_came_back_by_hand(repo, good):
+    first = save(repo, "Add the lantern row", without(HONEST, "blanket"))
+    save(repo, "Add the shackle row", [*without(HONEST, "blanket", "piston"), NEW[1]])
+    repo.commit("Convert stock.csv to TSV", {"stock.csv": None, "stock.tsv": repo.read("stock.csv").replace(",", "\t")})
+    repo.commit("Update the stock", {"stock.tsv": table([*without(HONEST, "blanket"), NEW[1]]).replace(",", "\t")})
+    assert repo.delegit("restore", first).code == 0
+    assert repo.read("stock.tsv") == table([*HONEST, NEW[1]]).replace(",", "\t")
