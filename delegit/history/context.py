@@ -15,7 +15,7 @@ from delegit.steps.secrets import scrubbed
 GAP = "⋮"
 """A line of its own between lines that are not neighbours in the file."""
 
-_AROUND = 120  # characters on either side of a change; the rest of a longer line is left out
+_AROUND = 120  # characters on either side of a change, of a line that is too long to show
 _MOST = 4_000  # characters on each side
 
 _Stretch = tuple[str, int, int]
@@ -48,6 +48,8 @@ def in_lines(repo: Repo, base: str | None, head: str, findings: Iterable[Finding
             came = patch.path or "", patch.start, patch.end
             if went[2] > len(old(went[0])) or came[2] > len(new(came[0])):  # not text, as with a Word file
                 return finding
+            if patch.whole and _is_inside_a_line(old, went):  # its place in the result says nothing of that line
+                return finding
             was += [went] if went[1] < went[2] or (not patch.whole and _is_changed(old, went, new(came[0]))) else []
             now += [came] if came[1] < came[2] or (not patch.whole and _is_changed(new, came, old(went[0]))) else []
         return replace(finding, before=_excerpt(old, was), after=_excerpt(new, now)) if was or now else finding
@@ -59,7 +61,14 @@ def _lines(text: str, start: int, end: int) -> tuple[int, int]:
     if text[start:end].strip():
         start, end = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
     stop = text.find("\n", end)
-    return max(text.rfind("\n", 0, start) + 1, start - _AROUND), min(stop if stop >= 0 else len(text), end + _AROUND)
+    low, high = text.rfind("\n", 0, start) + 1, stop if stop >= 0 else len(text)
+    return low if start - low <= 2 * _AROUND else start - _AROUND, high if high - end <= 2 * _AROUND else end + _AROUND
+
+
+def _is_inside_a_line(read: Callable[[str], str], stretch: _Stretch) -> bool:
+    path, start, end = stretch
+    low, high = _lines(read(path), start, end)
+    return start < end and any(map(str.isalnum, read(path)[low:start] + read(path)[end:high]))
 
 
 def _is_changed(read: Callable[[str], str], place: _Stretch, other: str) -> bool:

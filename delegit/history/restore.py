@@ -79,6 +79,9 @@ def plan(
     elif text is None:
         search, mends = trace(Judge(repo), span, paths, progress=progress)
         search = search if only else ranked(repo, search, mends)  # what is only in doubt has to be named
+        if search.doubtful and not search.culprits:
+            hint = "`delegit bisect` lists them. Name those to restore."
+            raise DelegitError(f"No commit did clear damage, and {len(search.doubtful):,} are in doubt.", hint)
         culprits = tuple(culprit for culprit in search.culprits if not only or culprit.commit.id in only)
     else:
         culprits, mends = _for_text(repo, span, text, paths, progress)

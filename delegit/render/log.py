@@ -77,7 +77,7 @@ def summary(log: Log) -> str:
 
 def log_text(log: Log, *, verbose: bool = False) -> str:
     lines = (
-        [dim(f"  commit   {'instruction':<{_SUBJECT_WIDTH}}  checked   retention  cumulative")] if log.entries else []
+        [dim(f"  commit   {'instruction':<{_SUBJECT_WIDTH}}  basis     retention  cumulative")] if log.entries else []
     )
     for entry in log.entries:
         lines += [*_attempt_lines(entry.attempts), _entry_line(entry)]

@@ -19,7 +19,7 @@ _MOST_ROWS = 25
 _MOST_COLUMNS = 100
 _MOST_FINDINGS = 40
 _HEAVY_LOSS = 0.9
-_LEVELS = ("whole", "small losses", "failed", "failed, under 90% left")
+_LEVELS = ("passed", "small losses", "failed", "failed, under 90% left")
 
 
 class Cell(NamedTuple):

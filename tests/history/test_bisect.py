@@ -295,6 +295,7 @@ class TestEvidence:
         terse = [save(repo, "Weekly chores", rows := [*rows[:n], *rows[n + 1 :]]) for n in range(3, 30, 3)]
         found = repo.delegit("bisect", good, "--json")
         assert (found.code, found.json["culprits"], len(found.json["doubtful"])) == (1, [], 9)
+        assert "9 are in doubt" in repo.delegit("restore", "--since", good).err
         clear = save(repo, "Add the lantern row", [*rows[1:], NEW[0]])
         assert (culprits(repo, good), culprits(repo, good, "--all")) == ([clear], [*terse, clear])
         assert culprits(repo, good, terse[1]) == terse[:2]

@@ -158,6 +158,18 @@ class TestUncommittedWork:
         assert result.code == 1 and "- compass,deck,2025-05-12,88.75" in result.out and "\x1b" not in result.out
 
 
+def test_a_refused_merge(repo, good):
+    repo.delegit("hook", "install")
+    repo.git("switch", "-qc", "side")
+    save(repo, "Remove the winch row", without(START, "winch"))
+    save(repo, ASKED, without(DAMAGED, "winch"))
+    repo.git("switch", "-q", "main")
+    assert "delegit review\n" in repo.git("merge", "--no-ff", "--no-edit", "side", check=False).stderr
+    assert repo.delegit("review", "--keep", number(repo, "rope"), "--put-back", "errors").code == 0
+    repo.git("commit", "-a", "--no-edit")
+    assert repo.read("stock.csv") == table(without(HONEST, "winch", "rope")) and culprits(repo, good) == []
+
+
 def test_landed_commits(repo, good):
     bad = save(repo, ASKED, DAMAGED)
     save(repo, "Add the shackle row", [*DAMAGED, NEW[1]])
