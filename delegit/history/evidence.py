@@ -55,7 +55,8 @@ class _History:
             return f"{later[:7]} has reworked that place since"
         if not self._is_terse:
             return None
-        if self._churn[finding.path or ""] > _HABIT:
+        is_plain = finding.certain and finding.kind in ("lost", "altered", "truncated", "placeholder")
+        if self._churn[finding.path or ""] > _HABIT and not is_plain:
             return "many commits rewrite this file without saying so"
         lost = sum((patch.base_end - patch.base_start) - (patch.end - patch.start) for patch in finding.patches)
         is_passage = lost >= _PASSAGE and finding.path is not None and not culprit.commit.subject.startswith("Revert")
