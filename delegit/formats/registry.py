@@ -6,7 +6,7 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import Any
 
-from delegit.formats import choose, limits
+from delegit.formats import choose, limits, recent
 from delegit.formats.catalog import GENERIC, Format, formats
 from delegit.formats.marks import with_indentation
 from delegit.formats.model import Document, Parsed, Role, Storage, Unit, Unreadable
@@ -94,7 +94,10 @@ def _parse(entry: Format, text: str, base: str | None, record: str | None) -> Pa
         return _generic(entry, text, base)
     reader, second = _reader(entry), base if entry.takes == "text and base" else record or entry.name
     try:
-        parsed: Parsed = reader(text) if entry.takes == "text" else reader(text, second)
+        if entry.takes == "text":
+            parsed = recent.parsed((text, entry.reader, None), lambda: reader(text))
+        else:
+            parsed = recent.parsed((text, entry.reader, second), lambda: reader(text, second))
     except (ArithmeticError, LookupError, RecursionError, ValueError) as fault:
         raise Unreadable(f"{READER_FAULT}: {fault!r:.80}") from fault
     return parsed

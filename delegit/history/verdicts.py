@@ -81,6 +81,7 @@ def assurance(commit: Commit, report: Report) -> Assurance:
 def _verdict(judge: Judge, commit: Commit, whole: bool) -> Report:
     """One commit that cannot be judged, such as one with a broken policy, does not end the search."""
     try:
-        return judge.commit(commit) if whole else brief(judge.commit(commit))
+        with judge.recent.step():
+            return judge.commit(commit) if whole else brief(judge.commit(commit))
     except DelegitError as error:
         return Report(findings=(Finding("error", "unchecked", error.cause),))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from delegit import gate
 from delegit.errors import DelegitError
+from delegit.formats.recent import Recent
 from delegit.gate import Intent, Policy, Report
 from delegit.gate.policy import CONFIG_FILE
 from delegit.git import Commit, Repo
@@ -67,6 +68,7 @@ class Judge:
         self, repo: Repo, policy: Policy | None = None, allow: Sequence[str] = (), reviewer: Reviewer | None = None
     ) -> None:
         self.repo, self.policy, self.allow, self.reviewer = repo, policy, tuple(allow), reviewer
+        self.recent = Recent()  # for those who judge one commit after the other
         self._configs: dict[bytes | None, Config] = {}
 
     def config(self, base: str | None, head: str | None = None) -> Config:

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from delegit.formats.data import yaml
 from delegit.history import cache, verdicts, workers
 from tests.history.stock import NEW, START, save, without
 
@@ -99,3 +100,17 @@ def test_workers_reach_the_same_verdicts(repo, steps, monkeypatch):
     monkeypatch.setattr(workers, "_TRIAL_SECONDS", -1)
     monkeypatch.setattr(workers, "_WORKERS_PAY_FROM_SECONDS", -1)
     assert repo.delegit("log", "--json").out == alone
+
+
+def test_a_version_is_parsed_once_for_both_of_its_commits(repo, monkeypatch):
+    def settings(port):
+        return {"app.yaml": f"base: &base\n  port: {port}\nweb:\n  <<: *base\n", "copy.yaml": f"port: {port}\n"}
+
+    start = repo.commit("Start", settings(80))
+    commits = [repo.commit(f"Change {port - 1} to {port}", settings(port)) for port in (81, 82, 83)]
+    alone = [repo.delegit("check", f"{commit}^!", "--json").json["files"] for commit in commits]
+    texts, real = [], yaml.read
+    monkeypatch.setattr(yaml, "read", lambda text: texts.append(text) or real(text))
+    monkeypatch.setattr(workers, "_cores", lambda: 1)
+    assert [commit["files"] for commit in repo.delegit("log", f"{start}..", "--json").json["commits"]] == alone
+    assert len(texts) == len(set(texts)) == 8

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from delegit.formats.cutting import Content
@@ -73,13 +73,13 @@ def drop_restructured(before: Document, after: Document) -> None:
                 content.blank(*span)
             starts = {at for start, end in gone for at in range(start, end)} if doc.meanings else set()
             doc.content, doc.meanings = content.build(), [m for m in doc.meanings if m.start not in starts]
-            _prune(doc.root, units)
+            doc.root = _pruned(doc.root, units)
 
 
-def _prune(unit: Unit, blank: set[Unit]) -> None:
-    for child in unit.children:
-        _prune(child, blank)
-    unit.children = [child for child in unit.children if child.children or child not in blank]
+def _pruned(unit: Unit, blank: set[Unit]) -> Unit:
+    """A copy, since the reader's units may serve another step too."""
+    pairs = ((child, _pruned(child, blank) if child.children else child) for child in unit.children)
+    return replace(unit, children=[copy for child, copy in pairs if copy.children or child not in blank])
 
 
 class _Data:
