@@ -142,3 +142,13 @@ def test_one_date_is_no_range():
 @pytest.mark.parametrize(("day", "expected"), [("2025-04-12", []), ("2025-04-17", ["altered"])])
 def test_a_new_row_has_the_date_that_was_given(day, expected):
     assert kinds(*edit("visits.csv", VISITS, "Ed\n", f"Ed\n{day},Flo\n"), "Add a row for Flo on 2025-04-12") == expected
+
+
+def test_a_translation_may_repeat_its_source_and_move_its_date():
+    command = "cargo new foo && cd foo && cargo build --release && cargo run --quiet " * 4
+    catalogue = (
+        'msgid ""\nmsgstr "PO-Revision-Date: 2025-03-01 10:{}+0000\\n"\n\n'
+        'msgid "{}"\nmsgstr "{}"\n\nmsgid "Build it"\nmsgstr "{}"\n'
+    )
+    before, after = catalogue.format(15, command, "", ""), catalogue.format(48, command, command, "Baue es")
+    assert check({"de.po": before.encode()}, {"de.po": after.encode()}, "Translate the rest").passed

@@ -33,8 +33,9 @@ def patterns(step: Comparison, rulings: Rulings) -> Found:
     for members in groups.values():
         if len(members) >= TUNING.recurs - members[0].fills_lines and _is_rule(step, members):
             yield from ((change, Evidence(Ground.RULE, "like changes were made throughout")) for change in members)
-            yield from _unmapped(members, rulings)
-            yield from _not_saved(step, members)
+            if len(members) * 2 * TUNING.recurs >= len(step.by_path[members[0].doc.path]):  # or the likeness is chance
+                yield from _unmapped(members, rulings)
+                yield from _not_saved(step, members)
     yield from _spelling(step, changes)
 
 

@@ -13,7 +13,7 @@ from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.tuning import TUNING
 
 _VERSION = r"(?<![\d.])\d+\.\d+\.\d+(?![\d.])|\bv\d+\b|(?:==|>=|[\^~]=?)\d+\.\d|\w<\d"
-_STAMP = r"(?i)(?:build|updated|stamp)[\W_]*[-\d:TZ.]*$"
+_STAMP = r"(?i)(?:build|updated|stamp|(?:revision|creation)-date)[\W_]*[-\d:TZ. ]*$"
 
 
 def upkeep(step: Comparison, rulings: Rulings) -> Found:

@@ -82,6 +82,8 @@ class _Twins:
             return True
         if node.unit.table is not None or len(change.new_words) < _ENTRY or node.is_bound:
             return False
+        if change.kind is Kind.EDITED and self.doc.format == "gettext":  # a translation may keep what its source says
+            return False
         if not self._texts:
             self._texts = [" ".join(doc.content.split()) for doc in (self.base, self.doc)]
         text = " ".join(self.doc.content[change.new[0].start : change.new[-1].end].split())
