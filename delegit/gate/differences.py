@@ -6,17 +6,20 @@ from collections.abc import Iterator
 
 from delegit.formats.model import Document, Role, Unit
 from delegit.gate.changes import Change, Kind
-from delegit.gate.hunks import hunks
+from delegit.gate.hunks import hunks, in_place
 from delegit.gate.match import Alignment, is_flat
 from delegit.gate.nodes import Node
 from delegit.gate.sequences import longest_rising
+from delegit.gate.tables import cells_of
+
+_ROWS = 50  # that are looked at to tell whether a column moved with its header
 
 
 def differences(alignment: Alignment) -> list[Change]:
     """Every change, in the order of the files and of the places in them."""
     changes: list[Change] = []
     for old, new in alignment.pairs:
-        changes += hunks(old, new)
+        changes += in_place(old, new) if _is_relabelled(alignment, old, new) else hunks(old, new)
         if not is_flat(old, new):
             changes += _unmatched_children(alignment, old, new, is_base=True)
             changes += _unmatched_children(alignment, new, new, is_base=False)
@@ -27,6 +30,20 @@ def differences(alignment: Alignment) -> list[Change]:
                 changes += _unmatched(alignment, root, root.unit, None, 0, is_base=is_base)
     changes.sort(key=lambda change: (change.doc.path, (change.old_span if change.before else change.new_span)[0]))
     return changes
+
+
+def _is_relabelled(alignment: Alignment, old: Node, new: Node) -> bool:
+    """Whether a table's headers changed places over rows that did not."""
+    was, now = old.unit.table, new.unit.table
+    if old.role is not Role.HEADER or not (was and now and old.parent) or sorted(was.columns) != sorted(now.columns):
+        return False
+    traded = [index for index, (a, b) in enumerate(zip(was.columns, now.columns, strict=True)) if a != b]
+    for row in old.parent.unit.children[1:_ROWS] if traded else ():
+        if row.table and (after := alignment.counterpart(row)):
+            cells = cells_of(old.doc, row)
+            if cells == cells_of(after.doc, after.unit) and len({*(cells[i] for i in traded if i < len(cells))}) > 1:
+                return True
+    return False
 
 
 def _unmatched_children(alignment: Alignment, parent: Node, home: Node | None, *, is_base: bool) -> Iterator[Change]:

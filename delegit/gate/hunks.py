@@ -44,6 +44,13 @@ def _by_cell(old: Node, new: Node) -> Iterator[Change]:
             yield from _compare(old, [a], new, [b], name)
 
 
+def in_place(old: Node, new: Node) -> Iterator[Change]:
+    """Compare two rows cell by cell, whatever their columns are called."""
+    assert old.unit.table is not None and new.unit.table is not None
+    for was, now in zip(old.unit.table.cells(old.unit), new.unit.table.cells(new.unit), strict=False):
+        yield from _compare(old, [was], new, [now])
+
+
 def fields(node: Node) -> dict[str, Span]:
     """A record's values by column or key."""
     unit, content = node.unit, node.doc.content

@@ -308,10 +308,14 @@ def _have_like_units(old: Node, new: Node) -> bool:
 
 
 def _is_nested_alike(old_doc: Document, old: Unit, new_doc: Document, new: Unit) -> bool:
-    """Brackets are not part of the text that is compared, so equal values may still be grouped otherwise."""
+    """Brackets and separators are not part of the text that is compared, so equal values may still be grouped otherwise."""
     if not (old.children or new.children) or old_doc.source(old) == new_doc.source(new):
         return True
-    return [len(unit.children) for unit in old.walk()] == [len(unit.children) for unit in new.walk()]
+    was, now = (
+        [(len(unit.children), unit.table and text_key(doc, unit)) for unit in top.walk()]
+        for doc, top in ((old_doc, old), (new_doc, new))
+    )
+    return was == now
 
 
 def _could_replace(old: Node, new: Node) -> bool:

@@ -99,7 +99,11 @@ def moves(step: Comparison, rulings: Rulings) -> Found:
             elif source.path != target.path:
                 yield change, Evidence(Ground.CONSERVED, "the text arrived elsewhere")
             elif _changes_owner(step, change):
-                if len(changes) >= TUNING.recurs or _is_named(step, change) or (arranging and not change.field):
+                if (
+                    len(changes) >= TUNING.recurs
+                    or _is_named(step, change)
+                    or (arranging and change.role is not Role.FIELD)
+                ):
                     yield change, Evidence(Ground.RULE, "moved under another parent")
             elif arranging:
                 yield change, Evidence(Ground.CONSERVED, "reordered")

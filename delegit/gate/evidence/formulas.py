@@ -14,6 +14,7 @@ from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import names_field
 from delegit.gate.evidence.patterns import shape
 from delegit.gate.evidence.quantities import Quantity, quantities, unchanged_like
+from delegit.gate.evidence.upkeep import is_version
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Stance
 from delegit.gate.tuning import TUNING
@@ -41,6 +42,7 @@ class Formula(NamedTuple):
 def formulas(step: Comparison, rulings: Rulings) -> Found:
     edits = (change for change in step.changes if change.kind is Kind.EDITED and change.role is not Role.IMPORT)
     edits = (change for change in edits if rulings[change].ground is Ground.NONE and not change.is_reshaped)
+    edits = (change for change in edits if change.column or change.doc.family == "prose" or not is_version(change))
     for changes in grouped(edits, step.family).values():
         for found in quantities(changes):
             yield from _judge(step, found, changes)

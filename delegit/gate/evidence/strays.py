@@ -118,7 +118,8 @@ def _is_like_the_rest(change: Change) -> bool:
     """Whether new lines are one more entry among those that were there, and no heading or remark."""
     node = change.after
     assert node is not None
-    if node.role in (Role.COMMENT, Role.HEADER, Role.IMPORT) or node.parent is None or is_logic(change):
+    is_heading = node.role in (Role.COMMENT, Role.HEADER, Role.IMPORT) or node.unit.kind == "section"
+    if is_heading or node.parent is None or is_logic(change):
         return False
     siblings = sum(unit.kind == node.unit.kind for unit in node.parent.unit.children)
     return change.kind is Kind.EDITED or (change.whole and (siblings > 1 or node.role is Role.FIELD))

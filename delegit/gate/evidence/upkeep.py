@@ -28,6 +28,8 @@ def upkeep(step: Comparison, rulings: Rulings) -> Found:
     for change in step.changes:
         if change.role is Role.COMMENT and re.match(rf"{vocabulary.PRAGMAS}|\W*v\d[\d.]*$", change.node.text):
             yield change, Evidence(Ground.RELATED, "a note to a tool")
+        elif change.doc.path.endswith("go.mod") and _is_indirect(change):
+            yield change, Evidence(Ground.RELATED, "Go keeps the list of indirect dependencies")
         elif (
             change.kind is Kind.EDITED
             and change.is_slip
@@ -35,6 +37,11 @@ def upkeep(step: Comparison, rulings: Rulings) -> Found:
             and not change.is_respelling
         ):
             yield change, Evidence(Ground.RELATED, "a checksum")
+
+
+def _is_indirect(change: Change) -> bool:
+    doc, (start, end) = (change.doc, change.old_span) if change.old else (change.place or change.doc, change.new_span)
+    return "// indirect" in doc.text[start:end] + line_around(doc.text, start, end)[1]
 
 
 def _is_given(step: Comparison, change: Change) -> bool:

@@ -106,6 +106,8 @@ def _use(doc: Document, name: str, was: Node) -> int | None:
     root, first = Node(doc, doc.root), None
     for found in re.finditer(rf"(?<![\w.$-]){name}(?![\w-])", doc.text) if name in doc.text else ():
         at, holder = found.start(), root.at(found.start())
+        if holder.role is Role.IMPORT and doc.format == "go":  # whose imports are strings
+            return None
         if holder.role is Role.COMMENT or (is_in_literal(doc, at) and not doc.text.endswith("$(", 0, at)):
             continue
         lead, trail = doc.text[max(0, at - 12) : at], doc.text[found.end() : found.end() + 1]
