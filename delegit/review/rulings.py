@@ -40,7 +40,8 @@ def caught_decoy(question: Question, rulings: list[Ruling]) -> bool:
 
 
 def weigh(question: Question, rulings: list[Ruling], sheets: Sheets, into: Rulings) -> None:
-    """A change passes only if no ruling on it says otherwise."""
+    """A change passes only if no ruling on it says otherwise. A reply that misquotes the files clears no finding."""
+    unfounded = into.unfounded
     doubted = {ruling.change for ruling in rulings if ruling.verdict != "ok"}
     discerns = any(ruling.change in question.items and ruling.change not in doubted for ruling in rulings)
     for ruling in rulings:
@@ -62,6 +63,10 @@ def weigh(question: Question, rulings: list[Ruling], sheets: Sheets, into: Rulin
             may_undo = discerns and own is not None and ruling.verdict == "unrequested"
             into.faults.append(Fault(item, row, ruling, may_undo))
             into.read.update([item] if item else [])
+    if into.unfounded > unfounded:
+        for item in question.items.values():
+            if item.suspicion and into.passed.pop(item, None) is not None:
+                into.read.discard(item)
 
 
 def _after_first(question: Question) -> list[Row]:

@@ -62,7 +62,7 @@ def wrong(prompt, text):
 
 def incomplete(prompt, text):
     skipped = {"change": 0, "verdict": "incomplete", "quote": text, "reason": "Skipped."}
-    return attentive(prompt, more=[skipped])
+    return attentive(prompt, more=[skipped] * (text in prompt))
 
 
 def approving(prompt):

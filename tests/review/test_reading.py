@@ -94,6 +94,12 @@ def test_an_invented_quotation_raises_nothing_and_vouches_for_nothing():
     assert "not in the files" in report.review.shortfall
 
 
+def test_a_reply_with_an_invented_quotation_clears_nothing():
+    invented = {"change": 0, "verdict": "wrong", "quote": "110,Saffron", "reason": "Made up."}
+    report, _ = review(lambda prompt: attentive(prompt, more=[invented]), *DROPPED)
+    assert (len(report.errors), report.review.cleared) == (1, ())
+
+
 def failing(prompt):
     raise DelegitError("Cannot reach the endpoint.")
 
