@@ -308,7 +308,7 @@ def _have_like_units(old: Node, new: Node) -> bool:
 
 
 def _is_nested_alike(old_doc: Document, old: Unit, new_doc: Document, new: Unit) -> bool:
-    """Brackets and separators are not part of the text that is compared, so equal values may still be grouped otherwise."""
+    """Brackets and separators are not compared as text, so equal values may still be grouped otherwise."""
     if not (old.children or new.children) or old_doc.source(old) == new_doc.source(new):
         return True
     was, now = (
