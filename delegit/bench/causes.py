@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from delegit.bench.trials import Trial
 from delegit.gate import Finding
-from delegit.gate.paths import matches
+from delegit.paths import matches
 
 EVERYWHERE = "**"
 

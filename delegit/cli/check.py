@@ -10,7 +10,7 @@ import click
 from delegit.cli.output import exit_code, json_option, load, progress, say, strict_option
 from delegit.cli.reviewer_options import reviewer_options
 from delegit.cli.revisions import refuse_paths, review_command
-from delegit.gate.allow import Allowance
+from delegit.gate import Allowance
 from delegit.git import Repo
 from delegit.history.compare import compare
 from delegit.review.reviewer import Reviewer

@@ -6,7 +6,7 @@ import click
 
 from delegit.cli.output import say
 from delegit.errors import DelegitError
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE
 from delegit.git import Repo
 from delegit.render.text import safe
 from delegit.resources import resource

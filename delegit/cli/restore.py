@@ -9,7 +9,7 @@ import click
 from delegit.cli.output import PASSED, REFUSED, json_option, progress, say, warn
 from delegit.cli.revisions import WithPaths, refuse_paths
 from delegit.errors import DelegitError
-from delegit.gate.allow import Allowance
+from delegit.gate import Allowance
 from delegit.git import Repo
 from delegit.history import ranges
 from delegit.history.restore import land, plan

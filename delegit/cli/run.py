@@ -15,7 +15,7 @@ from delegit.cli.output import PASSED, REFUSED, TROUBLE, duration, exit_code, js
 from delegit.cli.reviewer_options import reviewer_spec_options
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE
 from delegit.git import Repo
 from delegit.render.json import document
 from delegit.render.steps import plan_text, run_fields, summary_text, usage

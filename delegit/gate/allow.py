@@ -12,8 +12,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from delegit.errors import DelegitError
-from delegit.gate.paths import matches
 from delegit.gate.report import KINDS, Finding
+from delegit.paths import matches
 
 _FINGERPRINT = r"#.*@([0-9a-f]{8})$"
 
@@ -74,7 +74,3 @@ def is_allowed(finding: Finding, specs: Iterable[str]) -> bool:
         (own and fingerprint(spec) == own) or Allowance.parse(spec).covers(finding.kind, places, finding.unit)
         for spec in specs
     )
-
-
-def specs_of(errors: Iterable[Finding]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(error.allow for error in errors if error.allow is not None))

@@ -8,7 +8,6 @@ from functools import cache
 from delegit.gate.allow import is_allowed, spec_for
 from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
-from delegit.gate.differences import differences
 from delegit.gate.drift import Erosion
 from delegit.gate.evidence import weigh
 from delegit.gate.evidence.mentions import told_apart
@@ -23,6 +22,7 @@ from delegit.gate.reading import Touched, touched_files
 from delegit.gate.report import Explained, FileReport, Finding, Reason, Report, Status
 from delegit.gate.score import Tally, tally, tokens_lost
 from delegit.gate.tracing import traced
+from delegit.gate.unit_diff import differences
 
 _LISTED = 20  # explained changes with one reason in one file that are listed singly
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from delegit.gate.paths import matches
 from delegit.gate.report import KINDS
+from delegit.paths import matches
 from delegit.settings import Table, reject_unknown
 
 CONFIG_FILE = ".delegit.toml"

@@ -11,9 +11,9 @@ from delegit.formats.registry import read, read_within_limits
 from delegit.formats.respelling import reconcile
 from delegit.gate.bulk import too_changed
 from delegit.gate.inputs import LINK, SUBMODULE, File, Tree
-from delegit.gate.paths import matches
 from delegit.gate.policy import Policy, Rule
 from delegit.gate.report import Examined
+from delegit.paths import matches
 
 LOCK_FILES = (
     "*.lock",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -189,6 +190,8 @@ class Report:
     @property
     def allows(self) -> tuple[str, ...]:
         """The `--allow` specs that clear every error that can be cleared, and nothing else."""
-        from delegit.gate.allow import specs_of
-
         return specs_of(self.errors)
+
+
+def specs_of(errors: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(error.allow for error in errors if error.allow is not None))

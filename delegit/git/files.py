@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from delegit.gate.inputs import SUBMODULE, File
-from delegit.gate.paths import matches
+from delegit.gate import SUBMODULE, File
 from delegit.git.objects import MAX_FILE_BYTES, Change
 from delegit.git.process import decode
 from delegit.git.repo import Repo
+from delegit.paths import matches
 
 Files = dict[str, File]
 

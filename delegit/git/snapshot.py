@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from delegit.errors import DelegitError
-from delegit.gate.inputs import SUBMODULE, File
+from delegit.gate import SUBMODULE, File
 from delegit.git.checkout import require_readable
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from delegit.errors import DelegitError
-from delegit.gate.inputs import SUBMODULE
+from delegit.gate import SUBMODULE
 from delegit.git.checkout import UNFINISHED, pathspecs, status
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from delegit.gate.report import Review
+from delegit.gate import Review
 from delegit.git import Commit, Repo
 from delegit.git.process import decode
 from delegit.git.snapshot import index_tree, pending_commit, quarantine

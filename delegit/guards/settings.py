@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from delegit.gate import Policy
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE, Policy
 from delegit.git import Repo
 from delegit.settings import Table
 from delegit.steps.judge import Judge

@@ -7,16 +7,15 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from delegit.gate import Finding, Patch, Report
-from delegit.gate.changes import Kind
+from delegit.gate import Finding, Kind, Patch, Report
 from delegit.git import Commit
 from delegit.git.files import changed_files
 from delegit.history.damage import trace
 from delegit.history.ranges import Range
 from delegit.history.search import Culprit, Search
 from delegit.history.uses import undefined_uses
+from delegit.repair.edit import TreeEdit
 from delegit.repair.mends import units_in
-from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 
 _REWORK = ("lost", "altered", "moved", "tests", "comments")
@@ -68,8 +67,10 @@ class _Additions:
         return not undefined_uses(self._judge.repo, self._span.tip, filter(None, names))
 
     @cached_property
-    def _step(self) -> Step | None:
+    def _step(self) -> TreeEdit | None:
         """From where the branch left, to just before the commit."""
         repo, parent = self._judge.repo, self._commit.parents[0]
         fork = repo.git("merge-base", parent, *self._span.exclude, ok=(0, 1)) if self._span.exclude else None
-        return Step(parent, *changed_files(repo, fork, parent), self._judge.policy_of(self._commit)) if fork else None
+        return (
+            TreeEdit(parent, *changed_files(repo, fork, parent), self._judge.policy_of(self._commit)) if fork else None
+        )

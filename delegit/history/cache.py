@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import delegit
-from delegit.gate import FileReport, Finding, OpenChange, Patch, Report
-from delegit.gate.report import Review
+from delegit.gate import FileReport, Finding, OpenChange, Patch, Report, Review
 from delegit.steps.judge import Judge
 from delegit.steps.store import build, write_atomically
 

@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache, partial
 
 from delegit.gate import Finding, Policy, Report
-from delegit.gate.paths import matches
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.context import text_at
@@ -21,6 +20,7 @@ from delegit.history.following import Follower, clears, reaching_back
 from delegit.history.ranges import Range, changed_paths, related_paths
 from delegit.history.search import Culprit, Search
 from delegit.history.verdicts import Progress, assurance, judge_all
+from delegit.paths import matches
 from delegit.repair.mends import FileFault, Loss, Mend
 from delegit.steps.judge import Judge
 from delegit.steps.record import record_of

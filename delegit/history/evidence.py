@@ -10,8 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from delegit.gate import Finding
-from delegit.gate.report import SIGNS
+from delegit.gate import SIGNS, Finding
 from delegit.git import Repo
 from delegit.history.search import Culprit, Evidence, Search, Weight
 from delegit.history.uses import undefined_uses

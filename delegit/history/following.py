@@ -6,16 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from delegit.gate import Finding, Report
-from delegit.gate.allow import is_allowed
+from delegit.gate import Finding, Report, is_allowed
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.context import text_at
 from delegit.history.ranges import changed_paths
 from delegit.history.verdicts import Progress
+from delegit.repair.edit import TreeEdit
 from delegit.repair.mends import Loss, Mend
 from delegit.repair.planning import advance, damage_in
-from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 from delegit.steps.record import record_of
 from delegit.steps.resolution import Comparison
@@ -61,7 +60,7 @@ class Follower:
         if not touched and not errors:
             return state
         trees = changed_files(self.repo, commit.parents[side] if commit.parents else None, commit.id, changes)
-        step = Step(commit.id, *trees, self._judge.policy_of(commit), errors, record_of(commit).instruction)
+        step = TreeEdit(commit.id, *trees, self._judge.policy_of(commit), errors, record_of(commit).instruction)
         mends = advance(step, [mend for path in touched for mend in state[path]])
         return _with({path: group for path, group in state.items() if path not in touched}, mends)
 
@@ -92,13 +91,13 @@ class Follower:
         for parent, theirs in zip(merge.parents, brought, strict=True):
             paths = before.keys() & theirs.keys()
             files = {path: replace(before[path], data=self.repo.read(parent, path) or b"") for path in paths}
-            step = Step(merge.id, files, {path: before[path] for path in paths}, policy)
+            step = TreeEdit(merge.id, files, {path: before[path] for path in paths}, policy)
             given = [mend for path in paths for mend in theirs[path]]
             offered.update(id(mend.finding) for mend in given)
             earlier += advance(step, given)
         healed = offered - {id(mend.finding) for mend in earlier}  # by another side; if it is back, the merge did that
         state = _with({}, (mend for mend in _all(state) if id(mend.finding) not in healed))
-        mends = advance(Step(merge.id, before, after, policy, damage_in(report)), earlier)
+        mends = advance(TreeEdit(merge.id, before, after, policy, damage_in(report)), earlier)
         due = {id(mend.finding) for mend in _all(state)}
         mends = [mend for mend in mends if mend.origin == merge.id or id(mend.finding) in due]
         renewed = {(id(mend.finding), mend.path) for mend in mends}

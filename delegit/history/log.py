@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from delegit.gate import Drift, Report
-from delegit.gate.report import Review
+from delegit.gate import Drift, Report, Review
 from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range, cut_off

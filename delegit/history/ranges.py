@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from delegit.errors import DelegitError
-from delegit.gate.paths import matches
 from delegit.git import Commit, Repo
 from delegit.git.objects import Change
+from delegit.paths import matches
 from delegit.steps.record import Record
 
 SEARCH_LIMIT = 1000

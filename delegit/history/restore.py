@@ -7,8 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from delegit.errors import DelegitError
-from delegit.gate import File, Finding, Policy, Report
-from delegit.gate.allow import specs_of
+from delegit.gate import File, Finding, Policy, Report, specs_of
 from delegit.git import Repo
 from delegit.git.files import Files, changed_files, load
 from delegit.git.patch import patch
@@ -22,9 +21,9 @@ from delegit.history.text import find_text
 from delegit.history.units import UnitSearch
 from delegit.history.verdicts import Progress, judge_all
 from delegit.repair.applying import apply
+from delegit.repair.edit import TreeEdit
 from delegit.repair.mends import Mend, Obstacle
 from delegit.repair.planning import advance, damage_in
-from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 from delegit.steps.land import land_files
 from delegit.steps.record import Record
@@ -148,7 +147,7 @@ def _for_text(
     if len(commit.parents) > 1:
         raise DelegitError(f"The merge {commit.id[:7]} lost that text.", f"Try: delegit restore {commit.id[:7]}")
     where = finding.patches[0]
-    step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id), judge.policy_of(commit))
+    step = TreeEdit(commit.id, *changed_files(repo, commit.parents[0], commit.id), judge.policy_of(commit))
     patches = tuple(
         patch
         for change in step.changes
@@ -180,7 +179,7 @@ def _applied(repo: Repo, tip: str, mends: Sequence[Mend]) -> tuple[dict[str, Fil
         if not mends:
             return files, blocked
         mended = {path: file for path, file in (today | changed).items() if file is not None}
-        mends, today = advance(Step(tip, today, mended, policy), mends), mended
+        mends, today = advance(TreeEdit(tip, today, mended, policy), mends), mended
 
 
 def _record(culprits: Sequence[Culprit], blocked: Collection[int], *, complete: bool) -> Record:

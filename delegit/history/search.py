@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from delegit.gate import Finding
-from delegit.gate.report import Review
+from delegit.gate import Finding, Review
 from delegit.git import Commit, Repo
 from delegit.history.context import in_context
 from delegit.history.ranges import Range

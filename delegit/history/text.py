@@ -9,12 +9,12 @@ from dataclasses import replace
 from delegit.errors import DelegitError
 from delegit.formats.storage import decode
 from delegit.gate import Finding, Patch
-from delegit.gate.paths import matches
 from delegit.git import Commit, Repo
 from delegit.git.files import load
 from delegit.git.objects import MISSING_HINT, Change
 from delegit.history.ranges import Range, changed_paths, cut_off, related_paths, too_shallow
 from delegit.history.search import Culprit, Search
+from delegit.paths import matches
 from delegit.steps.record import record_of
 
 _PLAINLY = ("--no-color", "--no-textconv", "--no-recurse-submodules")
@@ -132,7 +132,7 @@ def _replacement(old: str, new: str, index: int) -> tuple[int, str | None]:
     """The number of the line that stands where an old one stood, and its text if it is a version of the old one."""
     from rapidfuzz.fuzz import ratio
 
-    from delegit.gate.sequences import common_blocks, gaps
+    from delegit.gate import common_blocks, gaps
 
     was, now = old.split("\n"), new.split("\n")
     hunks = gaps(common_blocks(was, now), len(was), len(now))

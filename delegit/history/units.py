@@ -10,9 +10,7 @@ from dataclasses import replace
 from delegit.errors import DelegitError
 from delegit.formats.model import Role
 from delegit.formats.registry import read
-from delegit.gate import Finding, Patch, Report
-from delegit.gate.nodes import Node
-from delegit.gate.paths import matches
+from delegit.gate import Finding, Node, Patch, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.damage import trace
@@ -20,9 +18,10 @@ from delegit.history.following import Follower
 from delegit.history.ranges import Range, changed_paths, covering
 from delegit.history.search import Culprit
 from delegit.history.verdicts import Progress, judge_all
+from delegit.paths import matches
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import words_of
 from delegit.repair.mends import Alteration, Extra, Loss, Mend, holder
-from delegit.repair.step import Step
 from delegit.steps.judge import Judge
 from delegit.steps.record import record_of
 from delegit.steps.secrets import scrubbed
@@ -112,7 +111,9 @@ class UnitSearch:
         if not (fewer := [path for path in wanted if lines(commit.parents[0], path) - lines(commit.id, path)]):
             return []
         near = [change for change in changes if change.path in fewer or lines(commit.id, change.path)]
-        step = Step(commit.id, *changed_files(repo, commit.parents[0], commit.id, near), self._judge.policy_of(commit))
+        step = TreeEdit(
+            commit.id, *changed_files(repo, commit.parents[0], commit.id, near), self._judge.policy_of(commit)
+        )
         named = [node for path in fewer if path in step.old_roots for node in self._named(step.old_roots[path])]
         lost = [node for node in named if not ((twin := step.twin(node)) and self._is_it(twin))]
         if len(lost) > 1:
@@ -157,7 +158,7 @@ def _is_renamed(old: Node, new: Node) -> bool:
     return (was & now).total() >= _RENAMED * max(was.total(), now.total())
 
 
-def _imports_of(lost: Node, step: Step) -> list[Node]:
+def _imports_of(lost: Node, step: TreeEdit) -> list[Node]:
     """The removed imports that bring in a name which the unit uses, and which no remaining import does."""
     old, new = step.old_roots[lost.doc.path], step.new_roots.get(lost.doc.path)
     was, now = (

@@ -13,10 +13,10 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from delegit.delegates.protocol import Delegate
-from delegit.relay.course import Course
 from delegit.relay.folder import relay_folder
 from delegit.relay.results import Arm, Results, SampleResult
 from delegit.relay.sample import Sample
+from delegit.relay.sample_run import SampleRun
 from delegit.review.reviewer import Reviewer
 from delegit.steps.plan import DEFAULT_RETRIES, DEFAULT_TIMEOUT, Options
 
@@ -40,22 +40,22 @@ class Relay:
     ) -> Results:
         arms = [(delegate, gate) for delegate in self.delegates for gate in self.gates]
         with relay_folder(home, self._fingerprint(), resume=resume, keep=keep) as folder:
-            courses = [self._courses(folder, number, *arm) for number, arm in enumerate(arms, 1)]
-            _play([course for row in zip(*courses, strict=True) for course in row], jobs, progress)
+            sample_runs = [self._sample_runs(folder, number, *arm) for number, arm in enumerate(arms, 1)]
+            _play([sample_run for row in zip(*sample_runs, strict=True) for sample_run in row], jobs, progress)
         results = (
-            Arm(delegate.label, gate, tuple(_result(course, keep) for course in row))
-            for (delegate, gate), row in zip(arms, courses, strict=True)
+            Arm(delegate.label, gate, tuple(_result(sample_run, keep) for sample_run in row))
+            for (delegate, gate), row in zip(arms, sample_runs, strict=True)
         )
         return Results(self.round_trips, self.seed, tuple(results), folder if keep else None)
 
-    def _courses(self, folder: Path, arm: int, delegate: Delegate, gate: bool) -> list[Course]:
+    def _sample_runs(self, folder: Path, arm: int, delegate: Delegate, gate: bool) -> list[SampleRun]:
         options = Options(retries=self.retries if gate else 0, timeout=self.timeout, gate=gate, drift=gate)
-        courses, reviewer = [], self.reviewers.get(delegate.label) if gate else None
+        sample_runs, reviewer = [], self.reviewers.get(delegate.label) if gate else None
         for number, sample in enumerate(self.samples, 1):
             name = re.sub(r"[^A-Za-z0-9]+", "-", f"{arm} {number} {sample.id[-40:]} {'gated' if gate else 'ungated'}")
             schedule = sample.schedule(self.round_trips, self.seed)
-            courses.append(Course(sample, schedule, delegate, options, folder / name, self.seed, reviewer))
-        return courses
+            sample_runs.append(SampleRun(sample, schedule, delegate, options, folder / name, self.seed, reviewer))
+        return sample_runs
 
     def _fingerprint(self) -> str:
         """Equal for two relays if one may carry on where the other stopped."""
@@ -66,23 +66,25 @@ class Relay:
         return digest.hexdigest()[:10]
 
 
-def _result(course: Course, keep: bool) -> SampleResult:
-    return SampleResult(course.sample.id, course.sample.domain, tuple(course.trips), course.folder if keep else None)
+def _result(sample_run: SampleRun, keep: bool) -> SampleResult:
+    return SampleResult(
+        sample_run.sample.id, sample_run.sample.domain, tuple(sample_run.trips), sample_run.folder if keep else None
+    )
 
 
-def _play(courses: list[Course], jobs: int, progress: Progress | None) -> None:
+def _play(sample_runs: list[SampleRun], jobs: int, progress: Progress | None) -> None:
     """After an error, round trips under way are finished and saved. After Ctrl-C they are dropped, and not awaited."""
-    waiting = deque(courses)
+    waiting = deque(sample_runs)
     events: SimpleQueue[BaseException | bool] = SimpleQueue()  # True for a round trip, False for a worker's end
     stopping, interrupted = threading.Event(), threading.Event()
 
     def work() -> None:
         try:
-            while not stopping.is_set() and (course := _take(waiting)):
-                with closing(course.play()) as trips:
+            while not stopping.is_set() and (sample_run := _take(waiting)):
+                with closing(sample_run.play()) as trips:
                     for _ in trips:
                         if not interrupted.is_set():
-                            course.save()
+                            sample_run.save()
                             events.put(True)
                         if stopping.is_set():
                             break
@@ -91,9 +93,12 @@ def _play(courses: list[Course], jobs: int, progress: Progress | None) -> None:
             events.put(error)
         events.put(False)
 
-    done, total = sum(len(course.trips) for course in courses), sum(len(course.schedule) for course in courses)
+    done, total = (
+        sum(len(sample_run.trips) for sample_run in sample_runs),
+        sum(len(sample_run.schedule) for sample_run in sample_runs),
+    )
     errors: list[BaseException] = []
-    working = min(jobs, len(courses))
+    working = min(jobs, len(sample_runs))
     try:
         for _ in range(working):
             threading.Thread(target=work, daemon=True).start()
@@ -113,7 +118,7 @@ def _play(courses: list[Course], jobs: int, progress: Progress | None) -> None:
         raise errors[0]
 
 
-def _take(waiting: deque[Course]) -> Course | None:
+def _take(waiting: deque[SampleRun]) -> SampleRun | None:
     with suppress(IndexError):
         return waiting.popleft()
     return None

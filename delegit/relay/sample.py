@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from delegit.delegates.safe_paths import folded, name_fault
 from delegit.errors import DelegitError
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE
 from delegit.settings import reject_unknown
 
 DISTRACTORS = "distractor_context/"

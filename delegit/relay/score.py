@@ -9,10 +9,7 @@ from typing import NamedTuple
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.registry import read
 from delegit.formats.tokens import count, tokens
-from delegit.gate.changes import Change, Kind
-from delegit.gate.differences import differences
-from delegit.gate.match import align
-from delegit.gate.nodes import Node
+from delegit.gate import Change, Kind, Node, align, differences
 
 _BYTES_PER_TOKEN = 4  # what a binary file weighs beside text
 

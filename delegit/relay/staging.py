@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from delegit.delegates.prompts import prompt
 from delegit.delegates.protocol import Delegate, Outcome, Task
 from delegit.delegates.safe_paths import place_fault
-from delegit.gate.paths import matches
+from delegit.paths import matches
 from delegit.relay.sample import DISTRACTORS, Sample, path_fault
 
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from delegit.gate import OpenChange, Report
-from delegit.gate.report import Review
+from delegit.gate import OpenChange, Report, Review
 from delegit.render.text import count
 
 _MOST_KINDS = 3

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from delegit.gate.report import Review
+from delegit.gate import Review
 from delegit.git import Commit
 from delegit.history.ranges import Range
 from delegit.history.search import Assurance, Culprit, Evidence, Search, Weight

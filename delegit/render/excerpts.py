@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from delegit.gate import Finding
-from delegit.gate.sequences import common_blocks
+from delegit.gate import Finding, common_blocks
 from delegit.render.text import count, dim, safe
 
 _WIDTH = 110

@@ -6,8 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from delegit.gate import Finding, OpenChange, Report
-from delegit.gate.report import Review
+from delegit.gate import Finding, OpenChange, Report, Review
 
 SCHEMA = 1
 

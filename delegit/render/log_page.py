@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from delegit.gate.policy import DEFAULT_FLOOR
+from delegit.gate import DEFAULT_FLOOR
 from delegit.history.log import Entry, Log
 from delegit.render.bisect import byline, range_words
 from delegit.render.excerpts import compared

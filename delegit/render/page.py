@@ -12,7 +12,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from delegit.gate.policy import DEFAULT_FLOOR
+from delegit.gate import DEFAULT_FLOOR
 from delegit.render.text import percent
 from delegit.resources import resource
 

@@ -9,9 +9,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from delegit.gate import Finding, Report
-from delegit.gate.policy import CONFIG_FILE
-from delegit.gate.report import KINDS
+from delegit.gate import CONFIG_FILE, KINDS, Finding, Report
 from delegit.render.text import safe
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

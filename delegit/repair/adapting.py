@@ -10,12 +10,11 @@ from functools import cached_property
 from delegit.formats.model import Role, Span
 from delegit.formats.registry import read
 from delegit.formats.tokens import text_values
-from delegit.gate.changes import Kind
-from delegit.gate.nodes import Node
+from delegit.gate import Kind, Node
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import fields, values
 from delegit.repair.mends import Unclear, indent, position, units_in
 from delegit.repair.placing import Siblings
-from delegit.repair.step import Step
 
 _SAMPLE = 200
 _NEAR = 8
@@ -29,7 +28,7 @@ Pair = tuple[Node, Node]
 class Replacements:
     """The words and phrases that a step replaced again and again, as a rename does."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: TreeEdit) -> None:
         swaps = Counter(_swaps(step))
         targets = Counter(old for old, _ in swaps)
         self._new: dict[str, str | None] = {}  # None where some were left, or not all became the same
@@ -61,7 +60,7 @@ class Replacements:
         return lost if text == lost.text else _in_place_of(lost, text)
 
 
-def _swaps(step: Step) -> list[tuple[str, str]]:
+def _swaps(step: TreeEdit) -> list[tuple[str, str]]:
     """The old and new text of each rightful replacement. Words that were replaced side by side are one phrase."""
     runs: list[tuple[Node, Node, Span, Span]] = []
     for change in step.changes:
@@ -93,7 +92,7 @@ class Rewrite:
         self._models: dict[object, Node | None] = {}
 
     @classmethod
-    def of(cls, siblings: Siblings, kind: str, damaged: Step) -> Rewrite | None:
+    def of(cls, siblings: Siblings, kind: str, damaged: TreeEdit) -> Rewrite | None:
         """None where most were left as they were. What `damaged` did wrong teaches nothing."""
         pairs = [(siblings.old[i], twin) for i, twin in siblings.twins.items() if siblings.old[i].unit.kind == kind]
         sound = [(old, new) for old, new in pairs if not damaged.damaged(old.doc.path, *old.span)]

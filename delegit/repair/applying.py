@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 from delegit.formats.model import Document
 from delegit.formats.registry import read
-from delegit.gate import File, Patch, Policy, Report, Tree
-from delegit.gate.report import SIGNS
+from delegit.gate import SIGNS, File, Patch, Policy, Report, Tree
 from delegit.repair.certainty import require_certain
+from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import without
 from delegit.repair.lines import reverted
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, Obstacle, Unclear
 from delegit.repair.planning import advance, damage_in
 from delegit.repair.saving import saved
 from delegit.repair.splicing import edits_for, spliced
-from delegit.repair.step import Step
 from delegit.repair.verifying import verify
 
 _NOT_TEXT = "damaged a file that cannot be written back as text"
@@ -53,7 +52,7 @@ def certain_repair(
     if len(errors) < len(report.errors) or not all(finding.certain for finding in undone):
         raise Unclear("made a change that may have been asked for")
     result = {path: file if isinstance(file, File) else File(file) for path, file in after.items()}
-    step = Step("the edit", before, after, policy, errors, instruction)
+    step = TreeEdit("the edit", before, after, policy, errors, instruction)
     mends = advance(step)
     guessed = {mend.path for mend in mends if isinstance(mend, Loss) and mend.is_guessed}
     signs = {error.path for error in errors if error.path and error.kind in SIGNS}
@@ -68,11 +67,11 @@ def certain_repair(
     if blocked or not (files := exact | changed):
         raise Unclear(next((m.obstacle.reason for m in blocked if m.obstacle), "did no damage that has a place"))
     repaired = {path: file for path, file in (result | files).items() if file is not None}
-    require_certain(step, Step("the repair", before, repaired, policy, instruction=instruction))
+    require_certain(step, TreeEdit("the repair", before, repaired, policy, instruction=instruction))
     return files
 
 
-def by_lines(step: Step, paths: Collection[str]) -> dict[str, File]:
+def by_lines(step: TreeEdit, paths: Collection[str]) -> dict[str, File]:
     """Placeholders, cuts and fences take no heed of units, so there whole lines are taken back where that is enough."""
     patches: dict[str, list[Patch]] = defaultdict(list)
     for patch in (patch for error in step.errors for patch in error.patches):

@@ -12,22 +12,21 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 
 from delegit.formats.model import Role
-from delegit.gate.changes import Kind
-from delegit.gate.nodes import Node
+from delegit.gate import Kind, Node
 from delegit.repair.adapting import Replacements, Rewrite
 from delegit.repair.derived import require_nothing_derived
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import words_of
 from delegit.repair.mends import Unclear, indent
 from delegit.repair.placing import Siblings
 from delegit.repair.returning import BACK, Passages
-from delegit.repair.step import Step
 
 _GARBLING = ("truncated", "leaked", "syntax")
 _FEW = 5  # among fewer entries than this, an edit of one may be meant for all
 _PATTERN = 3  # so many altered units are no slip
 
 
-def require_certain(damaged: Step, repaired: Step) -> None:
+def require_certain(damaged: TreeEdit, repaired: TreeEdit) -> None:
     """`damaged` is the delegate's step with its errors, `repaired` the same step once mended. Raises Unclear."""
     # A file that is back as it was is no part of the repaired step.
     roots = (repaired.old_roots.get(path, root) for path, root in damaged.old_roots.items())
@@ -71,7 +70,7 @@ def _phrases(words: Iterable[str]) -> set[tuple[str, ...]]:
 class _File:
     """One file of the base."""
 
-    def __init__(self, damaged: Step, repaired: Step, root: Node) -> None:
+    def __init__(self, damaged: TreeEdit, repaired: TreeEdit, root: Node) -> None:
         self._damaged, self._repaired, self._root = damaged, repaired, root
         self.path = root.doc.path
         self._siblings = cache(partial(Siblings, repaired))

@@ -8,17 +8,16 @@ from math import isclose
 
 from delegit.formats.model import Role
 from delegit.formats.tokens import as_number
-from delegit.gate.changes import Change, Kind
-from delegit.gate.nodes import Node
+from delegit.gate import Change, Kind, Node
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import values, words_of
 from delegit.repair.mends import Unclear
-from delegit.repair.step import Step
 
 _PATTERN = 3  # additions in so many places follow a rule, which may reach the mended unit
 _FEWEST_COUNTED = 3  # a smaller figure in new content is a count only by chance
 
 
-def require_nothing_derived(damaged: Step, repaired: Step) -> None:
+def require_nothing_derived(damaged: TreeEdit, repaired: TreeEdit) -> None:
     """`repaired` holds nothing but the delegate's rightful work. Raises Unclear."""
     told = set(words_of(repaired.instruction))
     counts = {count for _, count in _recounts(damaged) if count >= _FEWEST_COUNTED}
@@ -44,14 +43,14 @@ def _figures(words: Iterable[str]) -> list[float]:
     return [figure for figure in map(as_number, words) if figure is not None]
 
 
-def _recounts(step: Step) -> Iterator[tuple[int, int]]:
+def _recounts(step: TreeEdit) -> Iterator[tuple[int, int]]:
     """How many units of a kind stood together, and how many do now, wherever that differs."""
     for old, new in step.alignment.pairs:
         was, now = (Counter(unit.kind for unit in node.unit.children) for node in (old, new))
         yield from ((was[kind], now[kind]) for kind in was | now if was[kind] != now[kind])
 
 
-def _follows_the_work(change: Change, work: Step) -> bool:
+def _follows_the_work(change: Change, work: TreeEdit) -> bool:
     """Whether a figure was the count or the total of something that changed, or moved by as much as that did."""
     old, new = _figures(change.old_words), _figures(change.new_words)
     if not old or not new or change.before is None:
@@ -65,7 +64,7 @@ def _follows_the_work(change: Change, work: Step) -> bool:
     return _is_summary(change.before.record)
 
 
-def _is_new_content(change: Change, step: Step) -> bool:
+def _is_new_content(change: Change, step: TreeEdit) -> bool:
     """Whether it adds one more record, sentence or statement, and not a summary of the others."""
     node = change.after
     if node is None or not change.is_insertion or node.doc.path not in step.old_roots:

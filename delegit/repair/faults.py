@@ -8,8 +8,7 @@ from delegit import gate
 from delegit.formats.model import Storage
 from delegit.formats.registry import read
 from delegit.formats.storage import decode
-from delegit.gate import File, Intent, Policy
-from delegit.gate.inputs import EXECUTABLE, REGULAR
+from delegit.gate import EXECUTABLE, REGULAR, File, Intent, Policy
 from delegit.repair.mends import FileFault, Unclear
 from delegit.repair.saving import saved
 

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from delegit.formats.model import Document, Span
-from delegit.gate import Patch
-from delegit.gate.sequences import common_blocks, gaps
+from delegit.gate import Patch, common_blocks, gaps
 
 
 def reverted(old: Document, new: Document, patches: Sequence[Patch]) -> str | None:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from delegit.formats.model import Document, Span
-from delegit.gate import File, Finding
-from delegit.gate.nodes import Node
+from delegit.gate import File, Finding, Node
 
 
 class Obstacle(NamedTuple):

@@ -15,13 +15,11 @@ from typing import NamedTuple
 
 from delegit.formats.model import Role
 from delegit.formats.tokens import text_values
-from delegit.gate.match import text_key
-from delegit.gate.nodes import Node
-from delegit.gate.sequences import longest_rising
+from delegit.gate import Node, longest_rising, text_key
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import traits, values
 from delegit.repair.mends import Unclear, position
 from delegit.repair.rules import FEWEST_SORTED, Order, Rule, Traits, orders
-from delegit.repair.step import Step
 
 _FEWEST_FILTERED = 3
 _MOST_STRAYS = 2  # so many units may move on their own, without a rule
@@ -57,7 +55,7 @@ class _Origin(NamedTuple):
 class Siblings:
     """The children of one unit of the base, and what a step did with them."""
 
-    def __init__(self, step: Step, parent: Node) -> None:
+    def __init__(self, step: TreeEdit, parent: Node) -> None:
         self.step, self.parent = step, parent
         self.old = [parent.child(unit) for unit in parent.unit.children]
         self.twins = {i: twin for i, node in enumerate(self.old) if (twin := step.twin(node)) and twin.parent}

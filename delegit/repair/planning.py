@@ -6,12 +6,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from delegit.gate import Finding, Patch, Report
-from delegit.gate.nodes import Node
-from delegit.repair.carrying import Carrier
+from delegit.gate import Finding, Node, Patch, Report
+from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import STORAGE_KINDS, WHOLE_FILE_KINDS
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, depth, units_in
-from delegit.repair.step import Step
+from delegit.repair.rebase import Rebaser
 
 _OF_THE_FILE = (*STORAGE_KINDS, *WHOLE_FILE_KINDS, "mode")
 
@@ -36,9 +35,9 @@ def _same_file(one: Finding, other: Finding) -> bool:
     return bool({one.path, one.base_path} & {other.path, other.base_path} - {None})
 
 
-def advance(step: Step, earlier: Sequence[Mend] = ()) -> list[Mend]:
+def advance(step: TreeEdit, earlier: Sequence[Mend] = ()) -> list[Mend]:
     """All mends that a step's result needs: earlier ones that are still due, and those for its own damage."""
-    carrier = Carrier(step)
+    carrier = Rebaser(step)
     losses: list[Mend] = []
     others: list[Mend] = []
     for mend in _planned(step, step.errors):
@@ -48,7 +47,7 @@ def advance(step: Step, earlier: Sequence[Mend] = ()) -> list[Mend]:
     return [mend for mend in mends if id(mend.finding) not in healing]
 
 
-def _planned(step: Step, errors: Sequence[Finding]) -> Iterator[Mend]:
+def _planned(step: TreeEdit, errors: Sequence[Finding]) -> Iterator[Mend]:
     """Losses stand in the base, to be carried through the step like any other; the rest stand in the result."""
     whole = [error for error in errors if error.kind in WHOLE_FILE_KINDS]
     placed = [error for error in errors if error.patches]
@@ -66,7 +65,7 @@ def _planned(step: Step, errors: Sequence[Finding]) -> Iterator[Mend]:
             yield from _file_fault(step, error)
 
 
-def _before_children(step: Step, patch: Patch) -> Patch:
+def _before_children(step: TreeEdit, patch: Patch) -> Patch:
     """A lost heading or opening line belongs just before what it led, wherever that stands now."""
     old = step.old_roots.get(patch.base_path or "")
     if old is None or patch.whole or patch.start < patch.end:
@@ -77,7 +76,7 @@ def _before_children(step: Step, patch: Patch) -> Patch:
     return patch._replace(path=twin.doc.path, start=twin.unit.start, end=twin.unit.start) if twin else patch
 
 
-def _file_fault(step: Step, finding: Finding) -> Iterator[Mend]:
+def _file_fault(step: TreeEdit, finding: Finding) -> Iterator[Mend]:
     was, now = step.was.get(finding.base_path or finding.path or ""), step.now.get(finding.path or "")
     if file := now or was:
         old, new = was.old if was else None, now.new if now else None
@@ -89,7 +88,7 @@ def _file_fault(step: Step, finding: Finding) -> Iterator[Mend]:
         yield FileFault(finding=finding, origin=step.name, path=now.name, old=None, new=was.old)
 
 
-def _from_patches(step: Step, finding: Finding, patches: Iterable[Patch]) -> Iterator[Mend]:
+def _from_patches(step: TreeEdit, finding: Finding, patches: Iterable[Patch]) -> Iterator[Mend]:
     deleted = set()
     for patch in patches:
         old, new = step.old_roots.get(patch.base_path or ""), step.new_roots.get(patch.path or "")
@@ -123,7 +122,7 @@ def _from_patches(step: Step, finding: Finding, patches: Iterable[Patch]) -> Ite
             yield from _file_fault(step, finding)
 
 
-def _is_all_gone(step: Step, root: Node) -> bool:
+def _is_all_gone(step: TreeEdit, root: Node) -> bool:
     return not any(unit in step.alignment.partner for unit in root.unit.walk())
 
 
@@ -133,7 +132,7 @@ def _cover(root: Node, nodes: Sequence[Node], start: int, end: int) -> bool:
     return not any(root.doc.content[a:b].strip(" \t\n,") for a, b in zip(edges[::2], edges[1::2], strict=True))
 
 
-def _loss(step: Step, finding: Finding, node: Node) -> Loss:
+def _loss(step: TreeEdit, finding: Finding, node: Node) -> Loss:
     at = node.unit.start
     return Loss(
         finding=finding,

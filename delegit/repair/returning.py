@@ -7,11 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from delegit.formats.model import Role
-from delegit.gate.changes import Kind
-from delegit.gate.match import text_key
-from delegit.gate.nodes import Node
+from delegit.gate import Kind, Node, text_key
+from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import values
-from delegit.repair.step import Step
 
 BACK = 0.8
 """The share of a passage that has to be there again."""
@@ -39,7 +37,7 @@ class Passages:
 class Arrivals:
     """What is new in the result of a step, and what is gone from it."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: TreeEdit) -> None:
         self._step = step
         self._claimed: set[Node] = set()  # each unit heals one fault
 

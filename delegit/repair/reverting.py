@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from delegit.gate import File, Finding, Policy
 from delegit.repair.applying import apply, by_lines
+from delegit.repair.edit import TreeEdit
 from delegit.repair.mends import FileFault, Mend, Unclear
 from delegit.repair.planning import advance
-from delegit.repair.step import Step
 
 OPEN = "open"
 """The kind of a finding that stands for an open change."""
@@ -40,7 +40,7 @@ def reverted_files(
             files |= _whole_file(finding, before, after, stay)
         else:
             placed.append(finding)
-    step = Step("the edit", before, after, policy, placed := [f for f in placed if f.path not in files])
+    step = TreeEdit("the edit", before, after, policy, placed := [f for f in placed if f.path not in files])
     mends = advance(step)
     paths = {finding.path for finding in placed if finding.path and (not is_reordered or finding.kind == OPEN)}
     exact = by_lines(step, paths - {mend.path for mend in mends if mend.is_dated and mend.finding.kind != OPEN})

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from delegit.formats.model import Span
-from delegit.gate.sequences import common_blocks
+from delegit.gate import common_blocks
 
 _TOKEN = re.compile(r"\w+(?:\.\d+)*|\S")
 

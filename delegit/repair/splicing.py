@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from delegit.formats.model import Document, Role, Span
-from delegit.gate.nodes import Node
+from delegit.gate import Node
 from delegit.repair.mends import Alteration, Extra, Loss, gap, holder, position
 
 _SEPARATORS = " \t\n,"

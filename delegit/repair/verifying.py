@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from delegit.formats.model import Document, Role, Span, Unit
-from delegit.gate.nodes import Node
+from delegit.gate import Node
 from delegit.repair.mends import Alteration, Extra, Loss, Unclear, depth, gap, indent, position
 from delegit.repair.splicing import Edit
 

@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from delegit.gate import Finding, OpenChange, Report
-from delegit.gate.report import SIGNS
+from delegit.gate import SIGNS, Finding, OpenChange, Report
 from delegit.review.sheets import Row, Sheet, Sheets, Version, words_of
 
 PIECE = 12_000  # characters; a larger change is read in pieces

@@ -9,9 +9,7 @@ from dataclasses import replace
 
 from delegit.delegates.keys import scrubber
 from delegit.errors import DelegitError
-from delegit.gate import Finding, Intent, Policy, Report
-from delegit.gate.allow import is_allowed
-from delegit.gate.report import SIGNS, Cleared, Review
+from delegit.gate import SIGNS, Cleared, Finding, Intent, Policy, Report, Review, is_allowed
 from delegit.review.answer import rulings_in
 from delegit.review.items import Item, itemised
 from delegit.review.parts import parts

@@ -11,8 +11,7 @@ from delegit.delegates.protocol import Reply, one_line
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
-from delegit.gate import Intent, Policy, Report, Repository, Tree
-from delegit.gate.report import Review
+from delegit.gate import Intent, Policy, Report, Repository, Review, Tree
 from delegit.settings import Table
 
 DEFAULT_MAX_TOKENS = 100_000

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from delegit.delegates.protocol import one_line
-from delegit.gate import Finding, OpenChange
-from delegit.gate.allow import exact_spec
-from delegit.gate.nodes import clip
+from delegit.gate import Finding, OpenChange, clip, exact_spec
 from delegit.review.answer import Ruling, quoted_row
 from delegit.review.items import Item
 from delegit.review.question import Question

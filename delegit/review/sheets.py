@@ -11,9 +11,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from delegit.formats.storage import decode
-from delegit.gate import Policy, Repository, Tree
-from delegit.gate.paths import matches
-from delegit.gate.reading import touched_files
+from delegit.gate import Policy, Repository, Tree, touched_files
+from delegit.paths import matches
 
 Version = Literal["before", "after", "unchanged"]
 

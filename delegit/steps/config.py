@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from delegit.gate.policy import CONFIG_FILE, Policy
+from delegit.gate import CONFIG_FILE, Policy
 from delegit.git import Repo
 from delegit.settings import Table
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from delegit.errors import DelegitError
-from delegit.gate.inputs import SUBMODULE
+from delegit.gate import SUBMODULE
 from delegit.git import GitError, Repo
 from delegit.git.checkout import in_the_way, stamp
 from delegit.git.process import decode

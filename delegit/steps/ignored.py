@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from posixpath import basename
 
-from delegit.gate.paths import matches
 from delegit.git import Repo
 from delegit.git.checkout import stamp
+from delegit.paths import matches
 
 # What tools make again by themselves, so that nobody misses it.
 _CACHES = ("__pycache__", "*.pyc", ".*_cache", ".cache", ".hypothesis", ".coverage", "node_modules", ".venv", ".tox")

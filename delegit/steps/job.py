@@ -9,10 +9,10 @@ from typing import Any
 from delegit.delegates.keys import redact, unredact
 from delegit.delegates.spec import DelegateSpec
 from delegit.errors import DelegitError
-from delegit.gate.paths import matches
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE
 from delegit.git import Repo
 from delegit.git.checkout import in_the_way
+from delegit.paths import matches
 from delegit.steps import store
 from delegit.steps.config import load_config
 from delegit.steps.plan import Options, Plan, Step

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from delegit import gate
 from delegit.errors import DelegitError
 from delegit.formats.recent import Recent
-from delegit.gate import Intent, Policy, Report
-from delegit.gate.policy import CONFIG_FILE
+from delegit.gate import CONFIG_FILE, Intent, Policy, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, changed_files
 from delegit.git.search import TreeFiles

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from delegit.gate import Drift, Finding, Policy, Report
-from delegit.gate.allow import Allowance
+from delegit.gate import Allowance, Drift, Finding, Policy, Report
 from delegit.steps.judge import intent_of
 from delegit.steps.record import Record
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from delegit.errors import DelegitError
-from delegit.gate.allow import Allowance
+from delegit.gate import Allowance
 from delegit.settings import Table
 
 VERSION = 1

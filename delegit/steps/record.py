@@ -11,7 +11,7 @@ from typing import Any
 
 from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
-from delegit.gate.report import KINDS, SIGNS
+from delegit.gate import KINDS, SIGNS
 from delegit.git import Commit
 from delegit.git.trailers import trailers
 from delegit.steps.secrets import scrubbed, scrubbed_allowance

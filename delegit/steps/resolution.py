@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from delegit.gate import File, Finding, Report
-from delegit.gate.report import SIGNS
+from delegit.gate import SIGNS, File, Finding, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import Files, load
 from delegit.git.merging import Conflict, merge_texts, renames

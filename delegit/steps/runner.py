@@ -12,21 +12,20 @@ from typing import Self
 from delegit.delegates.keys import redact
 from delegit.delegates.protocol import Delegate, Outcome, Reply, Task, one_line
 from delegit.errors import DelegitError
-from delegit.gate import Drift, Report
-from delegit.gate.report import Review
+from delegit.gate import Drift, Report, Review
 from delegit.git import Repo
 from delegit.git.snapshot import loose_commit
 from delegit.review.reviewer import Reviewer
+from delegit.steps.after_refusal import feedback, not_back, repaired
 from delegit.steps.attempts import Attempt, conclude, next_number
 from delegit.steps.ignored import moved_into
 from delegit.steps.judge import Judge
 from delegit.steps.land import Landing, Terms, land
 from delegit.steps.losses import drift_after, with_drift
-from delegit.steps.mending import feedback, not_back, repaired
-from delegit.steps.outside import Outside, listed
 from delegit.steps.plan import Options, Step
 from delegit.steps.record import Record
 from delegit.steps.session import BRANCHES, Session
+from delegit.steps.side_effects import OutsideSnapshot, listed
 
 _IGNORED_HINT = "Use a path that git does not ignore, or change .gitignore first."
 
@@ -97,7 +96,7 @@ class Runner:
         self.input_tokens = self.output_tokens = 0
         self._repo, self._delegate, self._reviewer = repo, delegate, reviewer
         self._number = 0
-        self._outside: Outside | None = None
+        self._outside: OutsideSnapshot | None = None
         self._started = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -145,7 +144,7 @@ class Runner:
         workspace = session.workspace(options.setup, options.timeout)
         carry_on = previous is not None and options.retry_from == "attempt" and previous.base == base
         with ThreadPoolExecutor(1) as pool:
-            looking = None if self._outside else pool.submit(Outside.look, self._repo)
+            looking = None if self._outside else pool.submit(OutsideSnapshot.look, self._repo)
             workspace.start(base, self._repo.tree(previous.commit) if previous and carry_on else None, branch)
             self._outside = looking.result() if looking else self._outside
         self._watcher.status(f"{self._delegate.label} is editing" + (f", attempt {number}" if number > 1 else ""))
@@ -186,7 +185,7 @@ class Runner:
         outcome = self._delegate.edit(task)
         self._count(outcome)
         with ThreadPoolExecutor(1) as pool:
-            looking = pool.submit(Outside.look, self._repo)
+            looking = pool.submit(OutsideSnapshot.look, self._repo)
             tree, stranded, ignored = workspace.capture(base, self._delegate.litter)
             self._outside = looking.result()
         for notice in (*outcome.notices, *(self._outside.since(earlier) if earlier else ())):

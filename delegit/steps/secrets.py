@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from delegit.delegates.keys import scrubber
-from delegit.gate.allow import fingerprint
+from delegit.gate import fingerprint
 
 Value = TypeVar("Value")
 

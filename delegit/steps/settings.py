@@ -7,10 +7,7 @@ from posixpath import basename
 from typing import NamedTuple
 
 from delegit.errors import DelegitError
-from delegit.gate import File, Finding, Policy, Rule
-from delegit.gate.allow import Allowance, spec_for
-from delegit.gate.policy import CONFIG_FILE
-from delegit.gate.reading import Touched, exemption
+from delegit.gate import CONFIG_FILE, Allowance, File, Finding, Policy, Rule, Touched, exemption, spec_for
 from delegit.git.files import Files, generated_marks
 from delegit.steps.config import Config
 

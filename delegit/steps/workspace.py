@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from delegit.delegates import process
 from delegit.errors import DelegitError
-from delegit.gate.inputs import SUBMODULE
-from delegit.gate.paths import matches
+from delegit.gate import SUBMODULE
 from delegit.git import Change, Repo
 from delegit.git.checkout import status
 from delegit.git.process import encode
 from delegit.git.snapshot import loose_commit
 from delegit.git.worktree import Refusal, Worktree, submodules
 from delegit.git.writer import Writer
+from delegit.paths import matches
 from delegit.steps.ignored import stamps_in
 
 INCLUDE_FILE = ".worktreeinclude"

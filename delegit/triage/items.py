@@ -10,10 +10,10 @@ from typing import Protocol
 
 from delegit.errors import DelegitError
 from delegit.gate import File, Finding, Policy, Report
-from delegit.gate.paths import matches
 from delegit.git import Repo
 from delegit.git.files import changed_files
 from delegit.history.context import in_lines
+from delegit.paths import matches
 from delegit.repair.mends import Unclear
 from delegit.repair.planning import damage_in
 from delegit.repair.reverting import OPEN, reverted_files

@@ -1,6 +1,6 @@
 import pytest
 
-from delegit.gate.paths import matches
+from delegit.paths import matches
 
 
 @pytest.mark.parametrize(

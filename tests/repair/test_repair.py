@@ -6,7 +6,7 @@ import pytest
 from delegit.gate import File, Finding, Intent, Policy, Report, check
 from delegit.gate.inputs import EXECUTABLE
 from delegit.repair import repair
-from delegit.repair.step import Step
+from delegit.repair.edit import TreeEdit
 from tests.history.stock import NEW, START, swapped, table, without
 
 ADD = "Add the lantern row"
@@ -155,7 +155,7 @@ UNCERTAIN = {
 def attempt(before, after, instruction, kind, *excerpts):
     """What repair makes of a change if these excerpts of the base are certainly damage, whatever the gate says."""
     before, after = ({path: text.encode() for path, text in tree.items()} for tree in (before, after))
-    step = Step("edit", before, after, Policy())
+    step = TreeEdit("edit", before, after, Policy())
     faults = [change for change in step.changes if any(each in change.old_text for each in excerpts)]
     assert faults
     path = next(iter(before))

@@ -11,9 +11,9 @@ from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.inputs import EXECUTABLE, LINK, REGULAR, SUBMODULE
 from delegit.gate.instruction import stems
-from delegit.gate.paths import matches
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
+from delegit.paths import matches
 
 _MODES = {REGULAR: "a plain file", EXECUTABLE: "executable", LINK: "a link", SUBMODULE: "a submodule"}
 

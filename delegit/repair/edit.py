@@ -6,16 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from delegit.formats.model import Document, Unit
-from delegit.gate import Finding, Policy, Tree
-from delegit.gate.changes import Change
-from delegit.gate.differences import differences
-from delegit.gate.match import align
-from delegit.gate.nodes import Node
-from delegit.gate.reading import touched_files
+from delegit.gate import Change, Finding, Node, Policy, Tree, align, differences, touched_files
 from delegit.repair.spans import Regions
 
 
-class Step:
+class TreeEdit:
     """`errors` are the gate's findings on it, which tell its own damage from the work that was meant."""
 
     def __init__(

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import cache, cached_property, cmp_to_key, partial
 
 from delegit.formats.model import Role
-from delegit.gate import Finding
-from delegit.gate.nodes import Node
+from delegit.gate import Finding, Node
 from delegit.repair import adapting
+from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import lasts
 from delegit.repair.fields import fields, traits, words_of
 from delegit.repair.mends import (
@@ -30,16 +30,15 @@ from delegit.repair.placing import Place, Siblings
 from delegit.repair.returning import BACK, Arrivals
 from delegit.repair.rules import Order
 from delegit.repair.spans import Followed, Regions, Revision, cut
-from delegit.repair.step import Step
 
 _PARTLY_BACK = 0.3
 _REWORDED = "reworded most of the file, and would have reworded this too"
 
 
-class Carrier:
+class Rebaser:
     """Takes the mends of a step's base to its result."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: TreeEdit) -> None:
         self.step = step
         self._arrivals = Arrivals(step)
         self._siblings_of = cache(partial(Siblings, step))

@@ -14,7 +14,7 @@ from delegit.git.checkout import stamp, status
 from delegit.steps.session import BRANCHES, branch_name
 
 
-class Outside(NamedTuple):
+class OutsideSnapshot(NamedTuple):
     branch: str | None
     tip: str
     files: dict[str, object]
@@ -22,7 +22,7 @@ class Outside(NamedTuple):
     refs: dict[str, object]
 
     @classmethod
-    def look(cls, repo: Repo) -> Outside:
+    def look(cls, repo: Repo) -> OutsideSnapshot:
         """Uses no lasting git, so another thread may be using the repository."""
         files = _stamps(repo, status(repo))
         places = [repo.common_dir / "config", repo.git_dir / "config.worktree", Path.home() / ".gitconfig"]
@@ -32,16 +32,16 @@ class Outside(NamedTuple):
         refs: dict[str, object] = {n: id for n, id in named.items() if n != branch and not n.startswith(BRANCHES)}
         return cls(branch, repo.git("rev-parse", "HEAD"), files, settings, refs)
 
-    def renewed(self, repo: Repo) -> Outside:
+    def renewed(self, repo: Repo) -> OutsideSnapshot:
         """The same files as they are now. One of them may be the log that delegit's own output goes to."""
         return self._replace(files=_stamps(repo, self.files))
 
-    def after(self, repo: Repo, base: str, commit: str) -> Outside | None:
+    def after(self, repo: Repo, base: str, commit: str) -> OutsideSnapshot | None:
         """What a look would find once a step has landed. None where only a new look can tell."""
         ignores_differently = any(change.path.endswith(".gitignore") for change in repo.changes(base, commit))
         return None if ignores_differently or base != self.tip else self._replace(tip=commit)
 
-    def since(self, earlier: Outside) -> list[str]:
+    def since(self, earlier: OutsideSnapshot) -> list[str]:
         notices = []
         if self.branch == earlier.branch and self.tip != earlier.tip:
             old, new = earlier.tip[:10], self.tip[:10]

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from delegit.delegates.protocol import Delegate, one_line
-from delegit.gate.drift import Drift, Erosion
+from delegit.gate import Drift, Erosion
 from delegit.git import Repo, scratch
 from delegit.git.files import changed_files
 from delegit.relay.folder import discard
@@ -25,7 +25,7 @@ _PLAIN_BYTES = "* -text -filter -ident -working-tree-encoding\n"
 
 
 @dataclass
-class Course:
+class SampleRun:
     """Progress is saved after each round trip, beside the repository, and found there again."""
 
     sample: Sample
