@@ -194,7 +194,7 @@ class _Anchors:
                 return Evidence(
                     Ground.MENTIONED if change.new_words else Ground.HINTED, f"the instruction mentions {word}"
                 )
-        if stated := [term for term in went - came if term in self.terms and len(term) > 1]:
+        if stated := [term for term in went - came if term in self.terms and not self._is_stock(doc, term)]:
             return Evidence(Ground.HINTED, f"the instruction speaks of {min(stated)}")
         for word in [*line, field or ""]:
             roots = stems([word])
@@ -202,6 +202,10 @@ class _Anchors:
             if is_named and (word == field or _is_telling(self.step, doc, word.casefold())):
                 return Evidence(Ground.HINTED, f"the instruction speaks of {word}")
         return None
+
+    def _is_stock(self, doc: Document, term: str) -> bool:
+        """A figure that stands all over a file, as a year does, points at no place in it."""
+        return len(term) < 2 or (term.isdigit() and self.step.occurrences(doc, term) > TUNING.missed)
 
 
 def _is_telling(step: Comparison, doc: Document, term: str) -> bool:

@@ -56,6 +56,10 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
                     yield change, Evidence(Ground.MENTIONED, "it was to become something else")
         elif clause.cuts or (is_all and not has_object and not clause.verbs & vocabulary.ADDING):
             is_spent = any(rulings[change].ground is Ground.RULE for change in changes)
+            exact = {c for c in changes if c.whole and reader.is_named(c, clause, exactly=True)}
+            if len(exact) == 1 and (one := next(iter(exact))).doc.family != "code":  # then its like are not meant
+                kind = one.node.unit.kind, one.doc
+                changes = [c for c in changes if c is one or not c.whole or (c.node.unit.kind, c.doc) != kind]
             for change in changes:
                 is_exact = clause.stance is Stance.REMOVES and change.is_deletion
                 is_exact = is_exact and reader.is_named(change, clause, exactly=True)
@@ -180,6 +184,8 @@ class _Reader:
             and (terms_of(basename(doc.path)) <= clause.objects or not exactly)
         ):
             return not terms_of(doc.path).isdisjoint(clause.objects)
+        if self._has_all_names(change, clause):
+            return True
         if title := self._title(change):
             own = terms_of(re.sub(r"^[\d.)]+ +(?=\w)", "", title)) - vocabulary.STOP_WORDS
             if own and own <= clause.objects:
@@ -191,6 +197,15 @@ class _Reader:
         names = clause.names & clause.objects if exactly else clause.names
         terms = names - terms_of(doc.path) or (frozenset() if exactly else clause.terms - terms_of(doc.path))
         return any(self._is_particular(doc, term, exactly or node.is_listed) for term in terms & self.words[change])
+
+    def _has_all_names(self, change: Change, clause: Clause) -> bool:
+        """Names that are each common, such as a payee and a date, may together pick out one record."""
+        node, names = change.node, clause.names - terms_of(change.doc.path)
+        if not (change.whole and node.is_listed and node.parent) or len(names) < 2 or not names <= self.words[change]:
+            return False
+        text, longest = self.step.lowered(change.doc), max(sorted(names), key=len)
+        others = (text[unit.start : unit.end] for unit in node.parent.unit.children if unit is not node.unit)
+        return not any(longest in other and names <= folded(text_values(other)) for other in others)
 
     def _text(self, change: Change) -> str:
         if change not in self.texts:

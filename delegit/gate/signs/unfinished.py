@@ -57,7 +57,9 @@ def rename_not_finished(step: Comparison, file: Touched, rulings: Rulings) -> It
         clause = next((c for c in step.instruction.orders if old in c.text), None)
         if clause is None or base is None or old not in doc.text:
             continue
-        lines = re.finditer(rf"(?m)^.*?(?<!\w){re.escape(old)}(?!\w).*", doc.text)
+        phrases = (phrase for phrase in sorted(clause.phrases) if " " in phrase and old.casefold() in phrase.split())
+        name = next((f"(?i:{re.escape(phrase)})" for phrase in phrases), re.escape(old))
+        lines = re.finditer(rf"(?m)^.*?(?<!\w){name}(?!\w).*", doc.text)
         if left := [line for line in lines if line[0] in base.text]:
             is_sure = not clause.stated.isdisjoint(("everywhere", "throughout")) and len(left) <= len(done)
             is_sure = is_sure or (doc.family != "code" and "rename" in clause.verbs and len(done) >= 2 * len(left))

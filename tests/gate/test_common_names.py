@@ -1,0 +1,38 @@
+"""Words that are each common in a file point at a place only together."""
+
+from itertools import product
+
+from delegit.gate import check
+
+NAMES = [f"{a} {b}" for a, b in product(("Red", "Grey", "Tall", "Old"), ("Mill", "Barn", "Forge", "Quay"))]
+ENTRIES = [
+    f"2024-05-{10 + n} {name}\n    Expenses:Rent    ${40 + 3 * n}.50\n    Assets:Cash\n\n"
+    for n, name in enumerate(NAMES)
+]
+ORDER = "Remove the transaction with Grey Barn on 2024-05-15"
+PAGES = [
+    f"## The {name.lower()}\n\nThe {name.lower()} stands by the river, and its roof was mended last spring.\n\n"
+    for name in NAMES
+]
+
+
+def judged(name, before, after, instruction):
+    return check({name: "".join(before).encode()}, {name: "".join(after).encode()}, instruction)
+
+
+def test_a_payee_and_a_date_name_one_record():
+    after = ENTRIES[:5] + ENTRIES[6:]
+    assert judged("a.ledger", ENTRIES, after, ORDER).verified
+    assert not judged("a.ledger", ENTRIES, after[:8] + after[9:], ORDER).passed
+    assert not judged("a.ledger", ENTRIES, [after[0].replace("2024", "2021"), *after[1:]], ORDER).passed
+
+
+def test_a_section_that_shares_a_word_with_the_named_one_stays():
+    order = 'Remove the section "The grey barn"'
+    assert judged("a.md", PAGES, PAGES[:5] + PAGES[6:], order).passed
+    assert not judged("a.md", PAGES, PAGES[:5] + PAGES[6:7] + PAGES[8:], order).passed
+
+
+def test_replacing_a_phrase_leaves_its_words_elsewhere():
+    after = [page.replace("grey barn", "blue shed") for page in PAGES]
+    assert judged("a.md", PAGES, after, 'Replace "grey barn" with "blue shed" throughout').passed
