@@ -36,3 +36,12 @@ def test_a_section_that_shares_a_word_with_the_named_one_stays():
 def test_replacing_a_phrase_leaves_its_words_elsewhere():
     after = [page.replace("grey barn", "blue shed") for page in PAGES]
     assert judged("a.md", PAGES, after, 'Replace "grey barn" with "blue shed" throughout').passed
+
+
+def test_an_order_to_correct_something_does_not_give_it_up():
+    assert not judged("a.md", PAGES, PAGES[:5] + PAGES[6:], "Correct the season of the grey barn to autumn").passed
+
+
+def test_a_remark_in_place_of_the_new_record_is_refused():
+    after = [*ENTRIES, "; ... remaining transactions unchanged ...\n"]
+    assert [error.kind for error in judged("a.ledger", ENTRIES, after, "Add June's rent").errors] == ["placeholder"]

@@ -106,6 +106,8 @@ def edits(step: Comparison, rulings: Rulings) -> Found:
     given = list(islice((c for c in step.changes if rulings[c].ground is Ground.DICTATED and c.new), _SHORT))
     for change in given:
         spent |= setting(change) | folded(change.old_words + change.new_words) | terms_of(change.field or "")
+    removed = (c for c in step.changes if rulings[c].ground is Ground.DICTATED and c.whole and c.node.is_listed)
+    spent |= {word for change in islice(removed, _SHORT) for word in folded(change.old_words) if word[0].isdigit()}
     anchors = _Anchors(step, spent, given)
     for change in _small_edits(step, rulings):
         if rulings[change].ground is not Ground.RULE and (evidence := anchors.of(change)):

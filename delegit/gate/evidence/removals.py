@@ -20,6 +20,7 @@ from delegit.gate.nodes import Node
 from delegit.gate.tuning import TUNING
 
 _CONSUMING = frozenset(("merge", "convert", "turn", "combine", "extract"))
+_EDITING = vocabulary.ADDING | {"rename", "correct", "change", "set"}  # which no deletion carries out
 _SHORT = 6  # words: a longer prohibition describes, and does not point
 _BRACKETED = r"\\?\w*[\[({][^\[\](){}]*[\])}]"
 _MOST = 5_000  # losses that are looked for in the instruction
@@ -54,7 +55,7 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
             for change in (change for change in changes if reader.is_named(change, clause, exactly=True)):
                 if change.node.parent and not clause.names_path(change.doc.path) and not change.node.is_definition:
                     yield change, Evidence(Ground.MENTIONED, "it was to become something else")
-        elif clause.cuts or (is_all and not has_object and not clause.verbs & vocabulary.ADDING):
+        elif clause.cuts or (is_all and not has_object and not clause.verbs & _EDITING):
             is_spent = any(rulings[change].ground is Ground.RULE for change in changes)
             exact = {c for c in changes if c.whole and reader.is_named(c, clause, exactly=True)}
             if len(exact) == 1 and (one := next(iter(exact))).doc.family != "code":  # then its like are not meant

@@ -71,7 +71,7 @@ def totals(step: Comparison, rulings: Rulings) -> Found:
             sizes = {len(other.node.parent.unit.children) for other in members if other.node.parent}
             lines = change.place.text.count("\n") - change.doc.text.count("\n") if change.place else 0
             is_count = delta == net and any(abs(size - old) <= abs(net) + 1 for size in sizes)
-            is_count = is_count or (delta == lines and abs(lines) > TUNING.slips)
+            is_count = is_count or (delta == lines and abs(lines) > TUNING.slips and change.old_text.isdigit())
             is_total = re.search(r"(?i)total|sum|balance|saldo", f"{change.node.record.text[:200]} {change.field}")
             if is_count or (is_total and len(changes) > 1 and _is_sum(delta, [c for c in changes if c is not change])):
                 yield change, Evidence(Ground.RELATED, "a count or total follows its members")

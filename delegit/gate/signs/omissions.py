@@ -85,7 +85,8 @@ def placeholders(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[
         if went >= _SMALL_LOSS and (is_worded or (went > 3 * came and any(is_unexplained(rulings[c]) for c in near))):
             yield Sign("placeholder", f"'{shown}' stands where {went} words were", line.span[0], near + own)
         elif is_worded and re.search(_DOTS, line.text) and line.text.strip() not in step.instruction.text:
-            severity = error_if(own and all(rulings[change].is_fault for change in own))
+            is_all_the_work = len(step.changes) == 1 and own and own[0].new_text.strip() == line.text.strip()
+            severity = error_if(is_all_the_work or (own and all(rulings[change].is_fault for change in own)))
             yield Sign(
                 "placeholder", f"'{shown}' stands for content that is not there", line.span[0], own, severity=severity
             )
