@@ -45,3 +45,18 @@ def test_an_order_to_correct_something_does_not_give_it_up():
 def test_a_remark_in_place_of_the_new_record_is_refused():
     after = [*ENTRIES, "; ... remaining transactions unchanged ...\n"]
     assert [error.kind for error in judged("a.ledger", ENTRIES, after, "Add June's rent").errors] == ["placeholder"]
+
+
+def test_replacing_a_phrase_gives_up_no_section():
+    order = 'Replace "grey barn" with "blue shed" throughout'
+    assert not judged("a.md", PAGES, PAGES[:5] + PAGES[6:], order).passed
+
+
+def test_a_function_with_a_like_name_stays():
+    code = [
+        f"def {name.lower().replace(' ', '_')}_rent(days):\n    return days * {n + 2}\n\n\n"
+        for n, name in enumerate(NAMES)
+    ]
+    order = "Delete the unused function grey_barn_rent"
+    assert judged("rents.py", code, code[:5] + code[6:], order).passed
+    assert not judged("rents.py", code, code[:5] + code[6:9] + code[10:], order).passed

@@ -153,6 +153,7 @@ class _Anchors:
         self.step = step
         self.given = Counter(frozenset(folded(c.new_words)) for c in given if re.search(r"\d", c.new_text))
         self.gone = [f for f in step.files if not f.new and any(c.names_path(f.name) for c in step.instruction.orders)]
+        self.written = {w for c in islice(step.changes, 50) if c.is_insertion for w in folded(c.new_words[:_SHORT])}
         self.edits = Counter(change.field for change in step.changes if change.kind is Kind.EDITED and change.old)
         self.terms = step.instruction.terms - spent
         self.names = {name for clause in step.instruction.orders for name in clause.names} - spent
@@ -201,6 +202,7 @@ class _Anchors:
         for word in [*line, field or ""]:
             roots = stems([word])
             is_named = word.casefold() in self.terms or (bool(roots) and 2 * len(roots & self.roots) > len(roots))
+            is_named = is_named and not (change.is_fact and change.old and word.casefold() in self.written)
             if is_named and (word == field or _is_telling(self.step, doc, word.casefold())):
                 return Evidence(Ground.HINTED, f"the instruction speaks of {word}")
         return None

@@ -58,9 +58,9 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
         elif clause.cuts or (is_all and not has_object and not clause.verbs & _EDITING):
             is_spent = any(rulings[change].ground is Ground.RULE for change in changes)
             exact = {c for c in changes if c.whole and reader.is_named(c, clause, exactly=True)}
-            if len(exact) == 1 and (one := next(iter(exact))).doc.family != "code":  # then its like are not meant
-                kind = one.node.unit.kind, one.doc
-                changes = [c for c in changes if c is one or not c.whole or (c.node.unit.kind, c.doc) != kind]
+            changes = [c for c in changes if len(exact) != 1 or not _only_resembles(c, next(iter(exact)))]
+            if is_void := is_all and clause.verbs == {"replace"}:  # nothing was written in place of a whole unit
+                changes = [change for change in changes if not change.whole]
             for change in changes:
                 is_exact = clause.stance is Stance.REMOVES and change.is_deletion
                 is_exact = is_exact and reader.is_named(change, clause, exactly=True)
@@ -69,7 +69,7 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
                 )
                 ground = Ground.DICTATED if is_exact else Ground.MENTIONED if is_sure else Ground.HINTED
                 yield change, Evidence(ground, "its removal was asked for")
-            if clause.cuts and not any(reader.is_named(change, clause, exactly=True) for change in changes):
+            if clause.cuts and not is_void and not any(reader.is_named(c, clause, exactly=True) for c in changes):
                 for change in (change for change in losses if rulings[change].ground is not Ground.RULE):
                     is_moved = clause.verbs & vocabulary.ARRANGING or (
                         change.kind is Kind.EDITED and "move" in clause.stated
@@ -90,6 +90,14 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     for clause in (clause for clause in parse(step.intent.claim).orders if clause.cuts):
         claimed = (change for change in losses if reader.is_named(change, clause, exactly=True))
         yield from ((change, Evidence(Ground.MENTIONED, "the delegate says that it was meant")) for change in claimed)
+
+
+def _only_resembles(change: Change, named: Change) -> bool:
+    """Whether a unit is another of the kind that an order names exactly, and neither speaks of the other."""
+    is_like = change.whole and (change.node.unit.kind, change.doc) == (named.node.unit.kind, named.doc)
+    pairs = (change.node, named.node), (named.node, change.node)
+    is_tied = change.doc.family == "code" and any((one.unit.name or "") in other.text for one, other in pairs)
+    return is_like and change is not named and not is_tied
 
 
 def templates(step: Comparison, rulings: Rulings) -> Found:

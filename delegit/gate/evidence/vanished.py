@@ -10,6 +10,7 @@ from delegit.gate import vocabulary
 from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.evidence.places import Place
+from delegit.gate.instruction import terms_of
 from delegit.gate.tuning import TUNING
 
 _DATED = r"\d{4}-\d\d-\d\d|\d+\.\d+\.\d+"
@@ -21,7 +22,7 @@ def vanished(step: Comparison, place: Place, places: list[Place], written: set[s
     units = [change for change in losses if change.kind is Kind.LOST and not _is_absorbed(change, written)]
     if features := [c for c in place.unexplained if c.is_deletion and c.doc.is_feature(c.node.unit)]:
         return features
-    if not losses or _is_overwritten(step, place, units) or _is_hollowed(place, losses):
+    if not losses or _is_overwritten(step, place, units) or _is_retitled(step, losses) or _is_hollowed(place, losses):
         return losses
     is_revised = any(other.is_rewrite for other in places)
     if missed := [c for c in units if _is_missed(c) and not (is_revised and c.node.unit.kind == "paragraph")]:
@@ -64,6 +65,17 @@ def _is_overwritten(step: Comparison, place: Place, units: list[Change]) -> bool
     named = {term for clause in orders for term in clause.objects} & {word.casefold() for word in added[0].new_words}
     is_new = any(not step.occurrences(lost[0].doc, term, 1) for term in named) or added[0].node.is_definition
     return bool(named) and is_new and not any(clause.cuts for clause in orders)
+
+
+def _is_retitled(step: Comparison, losses: list[Change]) -> bool:
+    """Under an order only to add a section, an old one lost its heading to the new one."""
+    verbs = {verb for clause in step.instruction.orders for verb in clause.verbs}
+    if not verbs or not verbs <= vocabulary.ADDING:
+        return False
+    gone = [change for change in losses if change.kind is Kind.LOST and change.node.unit.kind == "section"]
+    come = (c.node.unit for c in step.changes if c.kind is Kind.ADDED and gone and c.doc.path == gone[0].doc.path)
+    titles = (terms_of(unit.name or "") - vocabulary.STOP_WORDS for unit in come if unit.kind == "section")
+    return any(title and title <= step.instruction.terms for title in titles)
 
 
 def _is_hollowed(place: Place, losses: list[Change]) -> bool:
