@@ -21,7 +21,7 @@ from typing import NamedTuple
 import delegit
 
 PACKAGE = Path(delegit.__file__).parent
-TUNING = Path("gate", "tuning.json")
+TUNING = Path("tuning.json")
 FALSE_ALARM = 3  # misses
 STEP = 0.15  # of the present value
 RATIOS = ("dominance",)  # the only fractions that may be over 1

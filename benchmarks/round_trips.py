@@ -26,10 +26,10 @@ import pandas
 import tomli_w
 import yaml
 
+from delegit.diff.match import align
+from delegit.diff.unit_diff import differences
 from delegit.gate import Policy, check
-from delegit.gate.match import align
 from delegit.gate.reading import touched_files
-from delegit.gate.unit_diff import differences
 
 INSTRUCTION = "Set the year to 2027"  # which asks for nothing that a save does
 TABLE = 'name,joined,fee,visits,paid\n"Abara, Ngozi",2024-03-05,12.50,14,true\nBexley,2024-11-23,.5,,false\n'

@@ -4,11 +4,8 @@ Other packages import from here alone. The names that docs/gate.md lists are the
 """
 
 from delegit.gate.allow import Allowance, exact_spec, fingerprint, is_allowed, spec_for
-from delegit.gate.changes import Change, Kind
 from delegit.gate.drift import Drift, Erosion
 from delegit.gate.inputs import EXECUTABLE, REGULAR, SUBMODULE, File, Intent, Repository, Tree
-from delegit.gate.match import align, text_key
-from delegit.gate.nodes import Node, clip
 from delegit.gate.pipeline import check
 from delegit.gate.policy import CONFIG_FILE, DEFAULT_FLOOR, Policy, Rule
 from delegit.gate.reading import Touched, exemption, touched_files
@@ -20,13 +17,10 @@ from delegit.gate.report import (
     FileReport,
     Finding,
     OpenChange,
-    Patch,
     Report,
     Review,
     specs_of,
 )
-from delegit.gate.sequences import common_blocks, gaps, longest_rising
-from delegit.gate.unit_diff import differences
 
 __all__ = [
     "CONFIG_FILE",
@@ -37,7 +31,6 @@ __all__ = [
     "SIGNS",
     "SUBMODULE",
     "Allowance",
-    "Change",
     "Cleared",
     "Drift",
     "Erosion",
@@ -46,10 +39,7 @@ __all__ = [
     "FileReport",
     "Finding",
     "Intent",
-    "Kind",
-    "Node",
     "OpenChange",
-    "Patch",
     "Policy",
     "Report",
     "Repository",
@@ -57,19 +47,12 @@ __all__ = [
     "Rule",
     "Touched",
     "Tree",
-    "align",
     "check",
-    "clip",
-    "common_blocks",
-    "differences",
     "exact_spec",
     "exemption",
     "fingerprint",
-    "gaps",
     "is_allowed",
-    "longest_rising",
     "spec_for",
     "specs_of",
-    "text_key",
     "touched_files",
 ]

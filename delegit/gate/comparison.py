@@ -11,17 +11,17 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.lines import Line, surplus_lines
+from delegit.diff.match import Alignment
+from delegit.diff.nodes import Node
 from delegit.formats.model import FILLER, Document, Role
 from delegit.formats.tokens import as_number
-from delegit.gate.changes import Change, Kind
 from delegit.gate.inputs import Intent, Repository
 from delegit.gate.instruction import Instruction
-from delegit.gate.lines import Line, surplus_lines
-from delegit.gate.match import Alignment
-from delegit.gate.nodes import Node
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 Key = TypeVar("Key", bound=Hashable)
 

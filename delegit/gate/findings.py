@@ -7,12 +7,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import clip
 from delegit.gate.allow import Allowance, exact_spec, is_allowed
 from delegit.gate.certainty import is_fulfilled
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Ground, Rulings
-from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.report import SIGNS, Finding, Severity
 from delegit.gate.signs import inspect

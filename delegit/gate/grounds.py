@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from delegit.gate.changes import Change
+from delegit.diff.changes import Change
 from delegit.gate.report import Reason
 
 

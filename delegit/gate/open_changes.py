@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import clip
 from delegit.formats.model import Document, Span
 from delegit.formats.tokens import Token
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Ground, Rulings
-from delegit.gate.nodes import clip
 from delegit.gate.report import OpenChange
 
 _RULE = 10  # more places than this that follow one rule are one entry

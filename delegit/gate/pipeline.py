@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.match import align
+from delegit.diff.tracing import traced
+from delegit.diff.unit_diff import differences
 from delegit.gate.allow import is_allowed, spec_for
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.drift import Erosion
 from delegit.gate.evidence import weigh
@@ -15,14 +18,11 @@ from delegit.gate.findings import Fault, faults, severity_of
 from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.inputs import GivenFiles, Intent, Repository, Tree
 from delegit.gate.instruction import Stance, parse
-from delegit.gate.match import align
 from delegit.gate.open_changes import open_changes
 from delegit.gate.policy import Policy
 from delegit.gate.reading import Touched, touched_files
 from delegit.gate.report import Explained, FileReport, Finding, Reason, Report, Status
 from delegit.gate.score import Tally, tally, tokens_lost
-from delegit.gate.tracing import traced
-from delegit.gate.unit_diff import differences
 
 _LISTED = 20  # explained changes with one reason in one file that are listed singly
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from delegit.diff.patch import Patch
+
 Severity = Literal["error", "warning"]
 Reason = Literal["declared", "requested", "consequential", "systematic", "carried", "open-ended"]
 Status = Literal["added", "deleted", "modified", "renamed"]
@@ -43,23 +45,6 @@ KINDS = {
 
 SIGNS = frozenset(KINDS) - {"lost", "altered", "invented", "moved", "retention", "incomplete"}
 """The kinds that are damage or a breach of policy whatever was meant, so that no reviewer may clear them."""
-
-
-class Patch(NamedTuple):
-    """Where a fault lies: `base_path[base_start:base_end]` became `path[start:end]`.
-
-    Offsets are those of `formats.Document.text`. A loss has an empty span in the result, at the place the content
-    belongs; an addition has an empty span in the base. `path` is None where no file of the result is its place.
-    `whole` says that the spans are whole units, without the separators around them.
-    """
-
-    base_path: str | None
-    base_start: int
-    base_end: int
-    path: str | None
-    start: int
-    end: int
-    whole: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, fields
 
+from delegit.diff.changes import Change, Kind
 from delegit.formats import tokens
 from delegit.formats.model import Document
-from delegit.gate.changes import Change, Kind
 
 
 @dataclass

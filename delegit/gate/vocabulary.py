@@ -81,16 +81,7 @@ OWN_AFFAIRS = (
 )
 """A sentence in the first person that asks for nothing."""
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
-DENIALS = _words("not no never without nor none neither cannot t nicht kein keine pas jamais nunca 不 没 未")
-"""Negations in a document. The `t` is what is left of "don't"."""
-TRUTH_VALUES = _words("true false yes no on off")
-NUMBER_WORDS = _words(
-    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
-    "nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
-)
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-RUNNING_TEXT = _words("p para li listitem note title text")
-"""Tags that make an XML file a document, and not a list of records."""
 
 PLACEHOLDERS = (
     r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:$|unchanged|remain|stay|here|goes)"

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from delegit.gate import Finding, Kind, Patch, Report
+from delegit.diff.changes import Kind
+from delegit.diff.patch import Patch
+from delegit.gate import Finding, Report
 from delegit.git import Commit
 from delegit.git.files import changed_files
 from delegit.history.damage import trace

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import delegit
-from delegit.gate import FileReport, Finding, OpenChange, Patch, Report, Review
+from delegit.diff.patch import Patch
+from delegit.gate import FileReport, Finding, OpenChange, Report, Review
 from delegit.steps.judge import Judge
 from delegit.steps.store import build, write_atomically
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from delegit.diff.patch import Patch
 from delegit.errors import DelegitError
 from delegit.formats.storage import decode
-from delegit.gate import Finding, Patch
+from delegit.gate import Finding
 from delegit.git import Commit, Repo
 from delegit.git.files import load
 from delegit.git.objects import MISSING_HINT, Change
@@ -132,7 +133,7 @@ def _replacement(old: str, new: str, index: int) -> tuple[int, str | None]:
     """The number of the line that stands where an old one stood, and its text if it is a version of the old one."""
     from rapidfuzz.fuzz import ratio
 
-    from delegit.gate import common_blocks, gaps
+    from delegit.diff.sequences import common_blocks, gaps
 
     was, now = old.split("\n"), new.split("\n")
     hunks = gaps(common_blocks(was, now), len(was), len(now))

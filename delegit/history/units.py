@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from delegit.diff.nodes import Node
+from delegit.diff.patch import Patch
 from delegit.errors import DelegitError
 from delegit.formats.model import Role
 from delegit.formats.registry import read
-from delegit.gate import Finding, Node, Patch, Report
+from delegit.gate import Finding, Report
 from delegit.git import Commit, Repo
 from delegit.git.files import changed_files
 from delegit.history.damage import trace

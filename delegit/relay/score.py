@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.match import align
+from delegit.diff.nodes import Node
+from delegit.diff.unit_diff import differences
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.registry import read
 from delegit.formats.tokens import count, tokens
-from delegit.gate import Change, Kind, Node, align, differences
 
 _BYTES_PER_TOKEN = 4  # what a binary file weighs beside text
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import click
 
-from delegit.gate import Finding, common_blocks
+from delegit.diff.sequences import common_blocks
+from delegit.gate import Finding
 from delegit.render.text import count, dim, safe
 
 _WIDTH = 110

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from delegit.diff.changes import Kind
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role, Span
 from delegit.formats.registry import read
 from delegit.formats.tokens import text_values
-from delegit.gate import Kind, Node
 from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import fields, values
 from delegit.repair.mends import Unclear, indent, position, units_in

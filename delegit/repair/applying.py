@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from delegit.diff.patch import Patch
 from delegit.formats.model import Document
 from delegit.formats.registry import read
-from delegit.gate import SIGNS, File, Patch, Policy, Report, Tree
+from delegit.gate import SIGNS, File, Policy, Report, Tree
 from delegit.repair.certainty import require_certain
 from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import without

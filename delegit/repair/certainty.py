@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import pairwise
 
+from delegit.diff.changes import Kind
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role
-from delegit.gate import Kind, Node
 from delegit.repair.adapting import Replacements, Rewrite
 from delegit.repair.derived import require_nothing_derived
 from delegit.repair.edit import TreeEdit

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from math import isclose
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role
 from delegit.formats.tokens import as_number
-from delegit.gate import Change, Kind, Node
 from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import values, words_of
 from delegit.repair.mends import Unclear

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from delegit.diff.changes import Change
+from delegit.diff.match import align
+from delegit.diff.nodes import Node
+from delegit.diff.unit_diff import differences
 from delegit.formats.model import Document, Unit
-from delegit.gate import Change, Finding, Node, Policy, Tree, align, differences, touched_files
+from delegit.gate import Finding, Policy, Tree, touched_files
 from delegit.repair.spans import Regions
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from delegit.diff.nodes import Node
 from delegit.formats.marks import TEXT, unmarked
 from delegit.formats.model import Role, Span
 from delegit.formats.tokens import is_word, text_values
-from delegit.gate import Node
 
 _MOST_LINES, _MOST_WORDS = 6, 10
 

@@ -7,8 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
+from delegit.diff.patch import Patch
+from delegit.diff.sequences import common_blocks, gaps
 from delegit.formats.model import Document, Span
-from delegit.gate import Patch, common_blocks, gaps
 
 
 def reverted(old: Document, new: Document, patches: Sequence[Patch]) -> str | None:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Span
-from delegit.gate import File, Finding, Node
+from delegit.gate import File, Finding
 
 
 class Obstacle(NamedTuple):

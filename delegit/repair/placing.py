@@ -13,9 +13,11 @@ from functools import cached_property, partial
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
+from delegit.diff.match import text_key
+from delegit.diff.nodes import Node
+from delegit.diff.sequences import longest_rising
 from delegit.formats.model import Role
 from delegit.formats.tokens import text_values
-from delegit.gate import Node, longest_rising, text_key
 from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import traits, values
 from delegit.repair.mends import Unclear, position

@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from delegit.gate import Finding, Node, Patch, Report
+from delegit.diff.nodes import Node
+from delegit.diff.patch import Patch
+from delegit.gate import Finding, Report
 from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import STORAGE_KINDS, WHOLE_FILE_KINDS
 from delegit.repair.mends import Alteration, Extra, FileFault, Loss, Mend, depth, units_in

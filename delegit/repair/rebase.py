@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property, cmp_to_key, partial
 
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role
-from delegit.gate import Finding, Node
+from delegit.gate import Finding
 from delegit.repair import adapting
 from delegit.repair.edit import TreeEdit
 from delegit.repair.faults import lasts

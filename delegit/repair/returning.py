@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from delegit.diff.changes import Kind
+from delegit.diff.match import text_key
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role
-from delegit.gate import Kind, Node, text_key
 from delegit.repair.edit import TreeEdit
 from delegit.repair.fields import values
 

@@ -8,8 +8,8 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import NamedTuple
 
+from delegit.diff.sequences import common_blocks
 from delegit.formats.model import Span
-from delegit.gate import common_blocks
 
 _TOKEN = re.compile(r"\w+(?:\.\d+)*|\S")
 

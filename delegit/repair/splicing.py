@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role, Span
-from delegit.gate import Node
 from delegit.repair.mends import Alteration, Extra, Loss, gap, holder, position
 
 _SEPARATORS = " \t\n,"

@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role, Span, Unit
-from delegit.gate import Node
 from delegit.repair.mends import Alteration, Extra, Loss, Unclear, depth, gap, indent, position
 from delegit.repair.splicing import Edit
 

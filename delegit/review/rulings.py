@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from delegit.delegates.protocol import one_line
-from delegit.gate import Finding, OpenChange, clip, exact_spec
+from delegit.diff.nodes import clip
+from delegit.gate import Finding, OpenChange, exact_spec
 from delegit.review.answer import Ruling, quoted_row
 from delegit.review.items import Item
 from delegit.review.question import Question

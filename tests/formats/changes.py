@@ -1,9 +1,9 @@
 """What differs between two versions of a file, before the gate judges any of it."""
 
-from delegit.gate.match import align
+from delegit.diff.match import align
+from delegit.diff.unit_diff import differences
 from delegit.gate.policy import Policy
 from delegit.gate.reading import touched_files
-from delegit.gate.unit_diff import differences
 from tests.formats.fuzzing import check_document
 
 

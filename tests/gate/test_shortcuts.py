@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from rapidfuzz.distance import LCSseq
 
+from delegit.diff.sequences import common_blocks, equal_items
 from delegit.formats import tokens
 from delegit.formats.registry import read
-from delegit.gate.sequences import common_blocks, equal_items
 
 
 @pytest.mark.parametrize("lengths", [(3, 3), (20, 15), (90, 130), (5000, 12)])

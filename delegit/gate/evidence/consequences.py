@@ -6,16 +6,16 @@ import re
 from collections import defaultdict
 from posixpath import basename, splitext
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role, Unit
 from delegit.formats.tokens import text_values
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import folded
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import stems
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _IMPORT = r"^\s*(?:from\s|import\s|export .* from |use |#include|include |source |.*\b(?:require|import)\()"
 _MOST_NAMES = 50

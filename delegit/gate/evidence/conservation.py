@@ -7,13 +7,13 @@ from functools import cache
 from itertools import islice
 from posixpath import splitext
 
+from delegit.diff.changes import Change, Kind, line_around
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import values
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _MOST_FRAMES = 500
 _SYNTAX = frozenset("\"'\\{}[],:=|<>/")

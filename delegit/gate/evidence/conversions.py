@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from delegit.diff.changes import Change, Kind, line_around
 from delegit.formats.model import Role, Unit
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.patterns import shape
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import parts_of
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 
 def remnants(step: Comparison, rulings: Rulings) -> Found:

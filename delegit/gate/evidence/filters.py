@@ -6,18 +6,18 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.hunks import fields
+from delegit.diff.match import text_key
+from delegit.diff.nodes import Node
 from delegit.formats.model import Role
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.datetimes import numeric_dates
 from delegit.gate.evidence.mentions import names_field
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.hunks import fields
 from delegit.gate.instruction import Clause, Stance, terms_of
-from delegit.gate.match import text_key
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
 from delegit.gate.vocabulary import BLANKS
+from delegit.tuning import TUNING
 
 _SURVIVORS = 2_000  # kept records that a condition is tried on
 _CLAUSES = 40

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from delegit.diff.changes import Change, Kind
 from delegit.formats.model import Role
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import names_field
 from delegit.gate.evidence.patterns import shape
@@ -17,7 +17,7 @@ from delegit.gate.evidence.quantities import Quantity, quantities, unchanged_lik
 from delegit.gate.evidence.upkeep import is_version
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Stance
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _SAMPLE = 40
 _RULES = 4  # formulas in one file, as for several currencies

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from posixpath import basename, splitext
 
+from delegit.diff.changes import Kind
+from delegit.diff.nodes import Node
 from delegit.formats.tokens import is_word, loose, text_values
-from delegit.gate.changes import Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _LARGEST = 200_000  # characters of a file that a side file is held against
 _FILES = 12

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import islice
 
+from delegit.diff.changes import Change, Kind, line_around
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import is_word, loose, text_values
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Clause, Instruction, parse, parts_of, stems, terms_of
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _SHORT = 12  # words: a longer hunk is not looked for in the instruction
 _RECORD = 600  # characters of a record that can name it

@@ -6,16 +6,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
+from delegit.diff.changes import Change, Kind, line_around
+from delegit.diff.nodes import clip
 from delegit.formats.model import Role
 from delegit.formats.tokens import is_word, text_values
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import essence, names_field
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Stance
-from delegit.gate.nodes import clip
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 
 def patterns(step: Comparison, rulings: Rulings) -> Found:

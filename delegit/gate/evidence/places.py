@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.facts import DENIALS, NUMBER_WORDS
 from delegit.formats.model import Role
-from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind
 from delegit.gate.grounds import Ground, Rulings
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _SLIP = 3  # words
 _DECLARATIVE = ("make", "hcl", "sql", "dockerfile")
@@ -73,9 +73,9 @@ class Place:
             return self.changes[0].doc.family != "prose" and self.changes[0].role is not Role.COMMENT
         if len(old + new) == 1:
             word = (old + new)[0].casefold()
-            return word == "not" if is_logic(self.changes[0]) else word in vocabulary.DENIALS
+            return word == "not" if is_logic(self.changes[0]) else word in DENIALS
         are_figures = all(any(word[0].isdigit() for word in side) for side in (old, new))
-        return len(old) == len(new) and (are_figures or not any(map(vocabulary.NUMBER_WORDS.isdisjoint, (old, new))))
+        return len(old) == len(new) and (are_figures or not any(map(NUMBER_WORDS.isdisjoint, (old, new))))
 
 
 def places_of(changes: list[Change], rulings: Rulings) -> list[Place]:

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
+from delegit.diff.changes import Change, line_around
 from delegit.formats.model import Document, Span
 from delegit.formats.tokens import Token, as_number, is_word, text_values
-from delegit.gate.changes import Change, line_around
 from delegit.gate.comparison import grouped
 from delegit.gate.datetimes import Moment, moments
 

@@ -8,16 +8,16 @@ from functools import cache, cached_property
 from itertools import takewhile
 from posixpath import basename, splitext
 
+from delegit.diff.changes import Change, Kind, line_around
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import text_values
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison
 from delegit.gate.evidence.mentions import folded, setting
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Clause, Stance, parse, stems, terms_of
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _CONSUMING = frozenset(("merge", "convert", "turn", "combine", "extract"))
 _EDITING = vocabulary.ADDING | {"rename", "correct", "change", "set"}  # which no deletion carries out

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from delegit.diff.changes import Change, Kind
 from delegit.formats.model import Role
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.listings import sources
 from delegit.gate.evidence.mentions import names_field
@@ -14,7 +14,7 @@ from delegit.gate.evidence.places import Place, is_logic, places_of
 from delegit.gate.evidence.upkeep import is_version
 from delegit.gate.evidence.vanished import vanished
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _REGULAR = (Ground.CONSERVED, Ground.FOLLOWS, Ground.DICTATED, Ground.ASKED_RULE, Ground.RULE)
 _NAMED = (Ground.MENTIONED, Ground.DICTATED, Ground.ASKED_RULE)

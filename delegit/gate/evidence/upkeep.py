@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
+from delegit.diff.changes import Change, Kind, line_around
 from delegit.formats.model import Role
 from delegit.formats.tokens import as_number
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind, line_around
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _VERSION = r"(?<![\d.])\d+\.\d+\.\d+(?![\d.])|\bv\d+\b|(?:==|>=|[\^~]=?)\d+\.\d|\w<\d"
 _STAMP = r"(?i)(?:build|updated|stamp|(?:revision|creation)-date)[\W_]*[-\d:TZ. ]*$"

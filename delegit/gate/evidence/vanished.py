@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
+from delegit.diff.changes import Change, Kind
 from delegit.formats.model import Role
 from delegit.formats.tokens import is_word, tokens
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.evidence.places import Place
 from delegit.gate.instruction import terms_of
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _DATED = r"\d{4}-\d\d-\d\d|\d+\.\d+\.\d+"
 

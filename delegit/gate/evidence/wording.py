@@ -6,14 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role, Unit
 from delegit.formats.registry import read
 from delegit.gate import vocabulary
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.nodes import Node
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _PLACEHOLDER = r"\{\{? ?[\w.]+ ?\}\}?|%(?:\(\w+\)|\d+\$)?[sd]"
 _REFERENCE = r"https?://[^\s)>\]\"'}]+[\w/]|\\(?:cite|ref)\w*\{[^}]*\}"

@@ -8,16 +8,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.lines import Line
+from delegit.diff.nodes import clip
+from delegit.diff.patch import Patch
 from delegit.formats.model import Storage
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
-from delegit.gate.lines import Line
-from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
-from delegit.gate.report import Patch
 from delegit.gate.signs.sign import Sign, error_if, unproven
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _LINE_ENDS = {"\n": "LF", "\r\n": "CRLF", "\r": "CR", "mixed": "mixed"}
 _STRAYS = 0.3  # the share of lines up to which a kind of line end is a stray one

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change, Kind
 from delegit.formats.model import Role, Unit
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.reading import Touched

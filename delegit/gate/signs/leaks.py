@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from delegit.diff.lines import Line
+from delegit.diff.nodes import clip
+from delegit.diff.patch import Patch
 from delegit.formats.model import Document
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
-from delegit.gate.lines import Line
-from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
-from delegit.gate.report import Patch
 from delegit.gate.signs.sign import Sign, is_in_comment, is_quoted, writes
 from delegit.gate.vocabulary import CHATTER
 

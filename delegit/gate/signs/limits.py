@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from posixpath import basename
 
+from delegit.diff.changes import Kind
 from delegit.formats.model import Role
-from delegit.gate.changes import Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.inputs import EXECUTABLE, LINK, REGULAR, SUBMODULE

@@ -6,12 +6,12 @@ import keyword
 import re
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.nodes import Node, is_in_literal
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
-from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
 

@@ -6,15 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change
+from delegit.diff.lines import Line
+from delegit.diff.nodes import Node, clip
+from delegit.diff.patch import Patch
 from delegit.formats.model import Document, Role, Unit
-from delegit.gate.changes import Change
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
 from delegit.gate.instruction import Stance, terms_of
-from delegit.gate.lines import Line
-from delegit.gate.nodes import Node, clip
 from delegit.gate.reading import Touched
-from delegit.gate.report import Patch
 from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, is_unexplained, writes
 from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
 

@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.match import text_key
+from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role
-from delegit.gate.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Ground, Rulings
-from delegit.gate.match import text_key
-from delegit.gate.nodes import Node
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from delegit.diff.changes import Change
+from delegit.diff.lines import Line
+from delegit.diff.nodes import Node, is_in_literal
+from delegit.diff.patch import Patch
 from delegit.formats.model import Document, Role
-from delegit.gate.changes import Change
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Evidence, Ground, Rulings
-from delegit.gate.lines import Line
-from delegit.gate.nodes import Node, is_in_literal
 from delegit.gate.reading import Touched
-from delegit.gate.report import Patch, Severity
+from delegit.gate.report import Severity
 
 
 @dataclass

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change
+from delegit.diff.nodes import clip
 from delegit.formats.model import Document, Role
 from delegit.gate import python_names
-from delegit.gate.changes import Change
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
-from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
 

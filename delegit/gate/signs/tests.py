@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from delegit.gate.changes import Change, Kind
+from delegit.diff.changes import Change, Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.grounds import Rulings
 from delegit.gate.reading import Touched

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from delegit.diff.changes import Kind
+from delegit.diff.nodes import clip
+from delegit.diff.tables import cells_of
 from delegit.formats.tokens import as_number
-from delegit.gate.changes import Kind
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.datetimes import moments
 from delegit.gate.grounds import Ground, Rulings
-from delegit.gate.nodes import clip
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
-from delegit.gate.tables import cells_of
-from delegit.gate.tuning import TUNING
+from delegit.tuning import TUNING
 
 _COMPUTED = ("multiplied", "shifted")
 

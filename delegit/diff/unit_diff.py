@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.hunks import hunks, in_place
+from delegit.diff.match import Alignment, is_flat
+from delegit.diff.nodes import Node
+from delegit.diff.sequences import longest_rising
+from delegit.diff.tables import cells_of
 from delegit.formats.model import Document, Role, Unit
-from delegit.gate.changes import Change, Kind
-from delegit.gate.hunks import hunks, in_place
-from delegit.gate.match import Alignment, is_flat
-from delegit.gate.nodes import Node
-from delegit.gate.sequences import longest_rising
-from delegit.gate.tables import cells_of
 
 _ROWS = 50  # that are looked at to tell whether a column moved with its header
 

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from delegit.diff.sequences import common_blocks, equal_items, gaps, longest_rising
 from delegit.formats.model import Span
 from delegit.formats.tokens import Token, is_word
-from delegit.gate.sequences import common_blocks, equal_items, gaps, longest_rising
 
 Gap = tuple[int, int, int, int]
 """Where a run starts and ends in the old tokens, and in the new."""

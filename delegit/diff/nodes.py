@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from delegit.formats.marks import unmarked
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import is_word, values
-from delegit.gate.vocabulary import RUNNING_TEXT
 
 _NAME_LENGTH = 48
+_RUNNING_TEXT = ("p", "para", "li", "listitem", "note", "title", "text")  # tags of a document, not of a list of records
 _DOTTED_KINDS = ("key", "item", "docstring")
 
 
@@ -96,7 +96,7 @@ class Node:
         """Whether it is one of a list of like records, and not a block of settings such as a step of a workflow."""
         if self.role is not Role.RECORD or self.parent is None:
             return False
-        if self.unit.kind == "element" and (self.unit.name or "").partition(" ")[0] in RUNNING_TEXT:
+        if self.unit.kind == "element" and (self.unit.name or "").partition(" ")[0] in _RUNNING_TEXT:
             return False
         siblings = self.parent.unit.children
         if not self.unit.children or self.unit.children[0].kind != "key":

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from delegit.diff.nodes import Node
 from delegit.formats.tokens import is_word, values
-from delegit.gate.nodes import Node
 
 ALIKE = 0.4
 _OPENING = 20_000  # a long unit is known by this many characters

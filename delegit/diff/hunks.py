@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from delegit.diff.changes import Change, Kind
+from delegit.diff.line_diff import Gap, line_diff, line_starts, size
+from delegit.diff.match import is_flat
+from delegit.diff.nodes import Node
+from delegit.diff.sequences import common_blocks, gaps
+from delegit.diff.tables import follow_columns
 from delegit.formats.model import Role, Span
 from delegit.formats.tokens import Token, comparable, is_word, tokens
-from delegit.gate.changes import Change, Kind
-from delegit.gate.line_diff import Gap, line_diff, line_starts, size
-from delegit.gate.match import is_flat
-from delegit.gate.nodes import Node
-from delegit.gate.sequences import common_blocks, gaps
-from delegit.gate.tables import follow_columns
 
 _SHORT = 3  # runs this short do not hold two longer hunks apart
 _MOST_TRADED = 12  # up to this many tokens replaced one for one are as many changes

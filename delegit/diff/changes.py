@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from delegit.diff.facts import DENIALS, NUMBER_WORDS, TRUTH_VALUES
+from delegit.diff.nodes import Node, clip
+from delegit.diff.patch import Patch
 from delegit.formats.marks import DEDENTS, INDENT
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import Token, is_word, tokens
-from delegit.gate.nodes import Node, clip
-from delegit.gate.report import Patch
-from delegit.gate.vocabulary import DENIALS, NUMBER_WORDS, TRUTH_VALUES
 
 _COMPARISON = r"[=!]==?|(?<!=)[<>]=?"
 

@@ -8,11 +8,11 @@ from functools import cache
 from itertools import repeat
 from posixpath import basename, splitext
 
+from delegit.diff.nodes import Node
+from delegit.diff.sequences import equal_items
+from delegit.diff.similar import ALIKE, in_lockstep, likeness, pair_similar, profile
+from delegit.diff.tables import cells_of, pair_rows
 from delegit.formats.model import Document, Role, Unit
-from delegit.gate.nodes import Node
-from delegit.gate.sequences import equal_items
-from delegit.gate.similar import ALIKE, in_lockstep, likeness, pair_similar, profile
-from delegit.gate.tables import cells_of, pair_rows
 
 _KIN = (
     {"csv", "xlsx", "json", "jsonl", "jsonc", "yaml", "toml"},
