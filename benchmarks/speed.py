@@ -1,24 +1,38 @@
 """The speed table: every ratio is measured side by side, through the whole command.
 
-python -m benchmarks.speed [PART...] [--rivals FOLDER]
+python -m benchmarks.speed [PART...] [--rivals FOLDER] [--clone FOLDER]...
 
-checkwash and graphtage come from PyPI. Install them in an environment of their own, and put its programs on the PATH
-or name their folder with --rivals.
+checkwash, graphtage and unasked come from PyPI, and the last needs Python 3.12. Install them in an environment of their
+own, and put its programs on the PATH or name their folder with --rivals.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks import workloads
-from benchmarks.timing import CHECK, Cost, commit_change, compile_bytecode, side_by_side, write
+from benchmarks.timing import (
+    CHECK,
+    DELEGIT,
+    Cost,
+    commit_change,
+    compile_bytecode,
+    in_turns,
+    measure,
+    side_by_side,
+    write,
+)
+from delegit.git import Repo
+from delegit.git.scratch import create
 
 OPEN_ENDED = "Tidy this up"
 _READ_CSV = """
@@ -37,6 +51,7 @@ class Result(NamedTuple):
 class Bench(NamedTuple):
     folder: Path
     rivals: str | None
+    clones: list[Path]
 
     def rival(self, name: str) -> str:
         if (program := shutil.which(name, path=self.rivals)) is None:
@@ -63,8 +78,36 @@ def five_files(bench: Bench) -> Iterator[Result]:
     commands = CHECK, (sys.executable, "-c", "pass"), (bench.rival("checkwash"), "check", "HEAD~1..HEAD")
     ours, python, checkwash = side_by_side(15, *((command, repo) for command in commands))
     assert ours.code == checkwash.code == 0
-    yield at_most("five files, against python -c pass", ours, python, 15)
+    yield at_most("five files, against python -c pass", ours, python, 10)
     yield faster("five files, against checkwash", ours, checkwash, 3)
+
+
+def agent_turn(bench: Bench) -> Iterator[Result]:
+    """What runs before and after an agent changes the five files. Each tool has a repository of its own."""
+    work, unasked = workloads.five_files(), bench.rival("unasked")
+    for name in ("ours", "theirs"):
+        write(bench.folder / name, work.before)
+        create(bench.folder / name, "Start").close()
+
+    def turn(repo: Path, start: Callable[[Path], Cost], stop: Callable[[Path], Cost]) -> Cost:
+        write(repo, work.before)
+        first = start(repo)
+        write(repo, work.after)
+        last = stop(repo)
+        assert first.code == 0 and last.output and "NOT checked" not in last.output
+        return last._replace(seconds=first.seconds + last.seconds)
+
+    def hook(event: str) -> Callable[[Path], Cost]:
+        fields = {"hook_event_name": event, "session_id": "one", "prompt": work.instruction}
+        return partial(measure, (DELEGIT, "hook", "turn"), stdin=json.dumps(fields))
+
+    start, report = (unasked, "start", "--prompt", work.instruction), (unasked, "report")
+    ours, theirs = in_turns(
+        15,
+        partial(turn, bench.folder / "ours", hook("UserPromptSubmit"), hook("Stop")),
+        partial(turn, bench.folder / "theirs", partial(measure, start), partial(measure, report)),
+    )
+    yield at_most("an agent's turn on five files, against unasked", ours, theirs, 1)
 
 
 def large_repository(bench: Bench) -> Iterator[Result]:
@@ -98,6 +141,14 @@ def shuffled_table(bench: Bench) -> Iterator[Result]:
     yield Result(f"100,000 shuffled rows: {ours.megabytes:.0f} MB (at most 400)", ours.megabytes <= 400)
 
 
+def million_rows(bench: Bench) -> Iterator[Result]:
+    repos = [commit_change(bench.folder / str(count), *workloads.wrong_digit(count)) for count in (1_000_000, 100_000)]
+    large, small = side_by_side(3, *((CHECK, repo) for repo in repos))
+    assert [(finding["kind"], finding["base_line"]) for finding in large.findings] == [("altered", 500_002)]
+    yield at_most("1,000,000 shuffled rows, against 100,000", large, small, 12)
+    yield Result(f"1,000,000 shuffled rows: {large.megabytes:.0f} MB (at most 600)", large.megabytes <= 600)
+
+
 def growth(bench: Bench) -> Iterator[Result]:
     """In processor time, since each is run only once."""
     for title, (make, count) in workloads.GROWING.items():
@@ -114,6 +165,21 @@ def growth(bench: Bench) -> Iterator[Result]:
             )
 
 
+def real_history(bench: Bench) -> Iterator[Result]:
+    """Every commit that `log` lists is also checked alone, half of them before it and half after."""
+    for number, clone in enumerate(bench.clones):
+        repo = bench.folder / str(number)
+        subprocess.run(("git", "clone", "-q", "--shared", "--no-checkout", clone, repo), check=True)
+        with Repo.open(repo) as opened:
+            checks = [(DELEGIT, "check", f"{commit.id}^!", "--json") for commit in opened.commits("-200", "HEAD")]
+        costs = [measure(check, repo) for check in checks[::2]]
+        log = measure((DELEGIT, "log", "-n", "200", "--json"), repo)
+        costs += [measure(check, repo) for check in checks[1::2]]
+        assert len(json.loads(log.output)["commits"]) == len(checks)
+        singly = log._replace(seconds=sum(cost.seconds for cost in costs))
+        yield faster(f"log -n 200 of {clone}, against one check a commit", log, singly, 5)
+
+
 def _script(module: str, *options: str) -> Callable[[Bench], Iterator[Result]]:
     def run(_: Bench) -> Iterator[Result]:
         done = subprocess.run((sys.executable, "-m", module, *options), cwd=Path(__file__).parent.parent)
@@ -124,19 +190,23 @@ def _script(module: str, *options: str) -> Callable[[Bench], Iterator[Result]]:
 
 PARTS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "five": five_files,
+    "turn": agent_turn,
     "repository": large_repository,
     "json": json_records,
     "csv": shuffled_table,
+    "million": million_rows,
     "growth": growth,
     "run": _script("benchmarks.step_overhead"),
     "history": _script("benchmarks.history_speed", "--sample", "50"),
+    "log": real_history,
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--rivals", metavar="FOLDER", help="where checkwash and graphtage are")
+    parser.add_argument("--rivals", metavar="FOLDER", help="where checkwash, graphtage and unasked are")
+    parser.add_argument("--clone", type=Path, action="append", default=[], help="a repository for the part `log`")
     args = parser.parse_args()
     if unknown := set(args.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(unknown)}")
@@ -144,7 +214,7 @@ def main() -> int:
     missed = 0
     for name in args.parts or PARTS:
         with TemporaryDirectory() as scratch:
-            for result in PARTS[name](Bench(Path(scratch), args.rivals)):
+            for result in PARTS[name](Bench(Path(scratch), args.rivals, args.clone)):
                 print("ok    " if result.holds else "MISSED", result.words, flush=True)
                 missed += not result.holds
     return 1 if missed else 0

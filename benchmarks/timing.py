@@ -7,7 +7,8 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ from delegit.git.scratch import create
 
 Files = Mapping[str, str | bytes]
 
-CHECK = (shutil.which("delegit", path=Path(sys.executable).parent), "check", "HEAD~1", "HEAD", "--json")
+DELEGIT = shutil.which("delegit", path=Path(sys.executable).parent)
+CHECK = (DELEGIT, "check", "HEAD~1", "HEAD", "--json")
 
 # A child starts with the peak memory of its parent, so a small process stands between.
 _STOPWATCH = """
@@ -46,14 +48,19 @@ def compile_bytecode() -> None:
     compileall.compile_dir(Path(delegit.__file__).parent, quiet=1)
 
 
-def measure(command: Sequence[str], folder: Path) -> Cost:
+def measure(command: Sequence[str], folder: Path, stdin: str = "") -> Cost:
     watch = (sys.executable, "-S", "-c", _STOPWATCH, *command)
-    return Cost(*json.loads(subprocess.run(watch, cwd=folder, stdout=subprocess.PIPE, check=True).stdout))
+    done = subprocess.run(watch, cwd=folder, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
+    return Cost(*json.loads(done.stdout))
 
 
 def side_by_side(rounds: int, *contenders: tuple[Sequence[str], Path]) -> list[Cost]:
     """The median run of each command. They take turns, so that a busy moment slows all alike."""
-    turns = [[measure(*contender) for contender in contenders] for _ in range(rounds)]
+    return in_turns(rounds, *(partial(measure, *contender) for contender in contenders))
+
+
+def in_turns(rounds: int, *contenders: Callable[[], Cost]) -> list[Cost]:
+    turns = [[contender() for contender in contenders] for _ in range(rounds)]
     return [sorted(costs)[rounds // 2] for costs in zip(*turns, strict=True)]
 
 

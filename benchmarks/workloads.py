@@ -65,9 +65,13 @@ def five_files() -> Workload:
     return Workload(before, after, "Add discounts for large orders")
 
 
+def _records(lines: list[str]) -> list[dict[str, str]]:
+    return [dict(zip(HEADER.strip().split(","), row.strip().split(","), strict=True)) for row in lines]
+
+
 def json_records(changed: int, dropped: int) -> Workload:
     """Of 100 records, one has a value changed and one is dropped."""
-    records = [dict(zip(HEADER.strip().split(","), row.strip().split(","), strict=True)) for row in rows(100)]
+    records = _records(rows(100))
     before = json.dumps(records, indent=2)
     records[changed]["quantity"] = "77"
     del records[dropped]
@@ -113,6 +117,13 @@ def all_rows_replaced(count: int) -> Workload:
     return _table(rows(count), ["9" + row for row in rows(count, seed=1)], "Sort the rows by date")
 
 
+def rows_converted(count: int) -> Workload:
+    """The middle row is lost on the way."""
+    before = rows(count)
+    after = json.dumps(_records(before[: count // 2] + before[count // 2 + 1 :]), indent=2)
+    return Workload({"orders.csv": HEADER + "".join(before)}, {"orders.json": after}, "Convert the orders to JSON")
+
+
 def one_function_lost(count: int) -> Workload:
     before = functions(count)
     return _module(before, sorted(before[1:]), "Sort the functions by name")
@@ -155,6 +166,7 @@ GROWING: dict[str, tuple[Callable[[int], Workload], int]] = {
     "rows, near-identical": (near_identical_rows, 5_000),
     "rows, identical and all edited": (identical_rows_edited, 2_000),
     "rows, all replaced": (all_rows_replaced, 1_000),
+    "rows, converted to JSON with one lost": (rows_converted, 10_000),
     "functions, sorted with one lost": (one_function_lost, 1_000),
     "functions, all edited": (all_functions_edited, 500),
     "functions, near-identical and all edited": (near_identical_functions, 500),
