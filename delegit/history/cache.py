@@ -121,7 +121,7 @@ def _code_digest() -> str:
     package = Path(delegit.__file__).parent
     sources = (
         path
-        for layer in ("formats", "gate", "git", "review", "steps", "history")
+        for layer in ("formats", "diff", "gate", "git", "review", "steps", "history")
         for path in (package / layer).rglob("*")
     )
     libraries = sorted(
@@ -130,5 +130,9 @@ def _code_digest() -> str:
         for path in Path(folder).glob("*.dist-info")
         if path.name.lower().startswith(_READERS)
     )
-    code = [path.read_bytes() for path in sorted(sources) if path.is_file() and path.suffix != ".pyc"]
+    code = [
+        path.read_bytes()
+        for path in sorted((*sources, package / "tuning.json"))
+        if path.is_file() and path.suffix != ".pyc"
+    ]
     return _digest([sys.version.encode(), *map(str.encode, libraries), *code])
