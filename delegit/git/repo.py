@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping
+from copy import copy
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Self
@@ -24,20 +25,25 @@ class Repo:
 
     def __init__(self, cwd: Path, env: Mapping[str, str]) -> None:
         places = ("--path-format=absolute", "--git-dir", "--git-common-dir")
+        paths = ("--git-path", "objects", "--git-path", "index")
         facts = ("--show-object-format", "--is-shallow-repository", "--is-inside-work-tree", "--show-cdup")
-        done = process.run(["rev-parse", *places, *facts], cwd, env)
+        done = process.run(["rev-parse", *places, *paths, *facts], cwd, env)
         if done.returncode:
             raise _unusable(cwd, decode(done.stderr).strip())
-        git_dir, common_dir, algorithm, shallow, inside, *up = decode(done.stdout).split("\n")
+        git_dir, common_dir, objects, index, algorithm, shallow, inside, *up = decode(done.stdout).split("\n")
         if algorithm not in _EMPTY_TREES:
             raise DelegitError("This git, or this repository's path, cannot be used.", "Use git 2.34 or newer.")
         self.git_dir, self.common_dir = Path(git_dir), Path(common_dir)
+        self.objects_dir, self.index_file = Path(objects), Path(index)
         self.empty_tree = _EMPTY_TREES[algorithm]
         self.shallow = shallow == "true"
         self.bare = inside != "true"  # no work tree here
         here = cwd.resolve()
         self.root = here if self.bare else (here / up[0]).resolve()
         self.prefix = "".join(f"{part}/" for part in here.relative_to(self.root).parts)  # where the user stands
+        self._connect(env)
+
+    def _connect(self, env: Mapping[str, str]) -> None:
         self.env = dict(env)
         self.read_only = False  # set for a dry run, which does not even fill a cache
         self.objects = Objects(self.root, self.env | OFFLINE, self.git_dir)
@@ -50,6 +56,15 @@ class Repo:
             return cls(path, clean_environment())
         absolute = {name: os.path.abspath(value) for name in LOCAL_PATHS if (value := os.environ.get(name))}
         return cls(Path.cwd(), os.environ | absolute)
+
+    def writing_to(self, folder: Path) -> Self:
+        """The same repository, opened again so that new objects go to another folder."""
+        known = str(self.objects_dir).replace("\\", "\\\\").replace('"', '\\"')
+        others = os.pathsep.join(filter(None, (f'"{known}"', self.env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES"))))
+        view = copy(self)
+        view.objects_dir = folder
+        view._connect(self.env | {"GIT_OBJECT_DIRECTORY": str(folder), "GIT_ALTERNATE_OBJECT_DIRECTORIES": others})
+        return view
 
     def close(self) -> None:
         self.objects.close()
@@ -165,7 +180,7 @@ class Repo:
         return self.git("config", "--get", key, ok=(0, 1)) or None
 
     def git_path(self, name: str) -> Path:
-        """Where git keeps `index`, `hooks` or the like for this worktree."""
+        """Where git keeps `hooks` or the like for this worktree."""
         return Path(self.git("rev-parse", "--path-format=absolute", "--git-path", name))
 
     def from_root(self, path: str) -> str:

@@ -8,12 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from delegit.errors import DelegitError
-from delegit.gate import SUBMODULE, File
 from delegit.git.checkout import require_readable
 from delegit.git.process import GitError, decode, encode
 from delegit.git.repo import Repo
+
+if TYPE_CHECKING:
+    from delegit.gate import File
 
 PRIVATE = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
 
@@ -23,10 +26,7 @@ def quarantine(repo: Repo, lasting: Path | None = None) -> Iterator[Repo]:
     """The same repository, except that new objects go to a temporary folder, or to the `lasting` one."""
     with nullcontext(str(lasting)) if lasting else TemporaryDirectory(prefix="delegit-") as folder:
         os.makedirs(folder, exist_ok=True)
-        known = str(repo.git_path("objects")).replace("\\", "\\\\").replace('"', '\\"')
-        others = filter(None, (f'"{known}"', repo.env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")))
-        env = {"GIT_OBJECT_DIRECTORY": folder, "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(others)}
-        with Repo(repo.root / repo.prefix, repo.env | env) as view:
+        with repo.writing_to(Path(folder)) as view:
             yield view
 
 
@@ -88,6 +88,8 @@ def pending_commit(repo: Repo, parents: Sequence[str], tree: str, message: str) 
 
 
 def _store(repo: Repo, path: str, file: File) -> str:
+    from delegit.gate import SUBMODULE
+
     if file.mode == SUBMODULE:
         return file.data.decode()
     # The gate sees files as git stores them, except those of Git LFS, which have to become pointers again.
@@ -103,5 +105,5 @@ def _index(repo: Repo, *, copy: bool) -> Iterator[dict[str, str]]:
         index = Path(folder, "index")
         if copy:
             with suppress(FileNotFoundError):
-                shutil.copy2(repo.git_path("index"), index)  # git needs its time to tell which entries to trust
+                shutil.copy2(repo.index_file, index)  # git needs its time to tell which entries to trust
         yield {"GIT_INDEX_FILE": str(index)}

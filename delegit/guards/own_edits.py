@@ -43,7 +43,7 @@ class _Written(NamedTuple):
 
 
 def own_edits(repo: Repo, start: Snapshot, end: Snapshot) -> OwnEdits:
-    moves = [(start.head or "", ""), *reflog(repo)[start.moves : end.moves]]
+    moves = [(start.head or "", ""), *(reflog(repo)[start.moves : end.moves] if end.moves > start.moves else ())]
     written, mixed = _written(repo, start, end, moves)
     mixed |= {*start.merging, *end.merging}
     theirs = _without(repo, end.head, written)
