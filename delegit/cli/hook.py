@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +12,7 @@ import click
 from delegit.cli.check import FORMATS, chosen_form, format_option
 from delegit.cli.output import PASSED, REFUSED, TROUBLE, json_option, load, progress, say, strict_option
 from delegit.cli.reviewer_options import reviewer_options
+from delegit.cli.turn import answer_turn, is_switched_off
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.git.process import decode
@@ -187,7 +186,7 @@ def run(name: str, arguments: tuple[str, ...], commits: bool, refusal_code: int,
       delegit hook run pre-push "$@"
     """
     served = name == "pre-receive"
-    if _is_switched_off() and not served:
+    if is_switched_off() and not served:
         return PASSED
     with Repo.open() as repo:
         rulings = [ruling for ruling in _rulings(repo, name, arguments, commits, reviewer) if ruling]
@@ -208,18 +207,7 @@ def turn() -> None:
     Example:
       delegit hook install --agent claude    makes Claude Code call it
     """
-    from delegit.guards.events import read_event
-    from delegit.guards.sessions import Answer, respond
-    from delegit.render.turns import turn_answer
-
-    event = None
-    try:
-        event = None if _is_switched_off() else read_event(json.loads(sys.stdin.buffer.read()))
-        answer = respond(event) if event else Answer([], [])
-    except Exception as error:  # any other exit code could block the agent, again and again
-        answer = Answer([], [error.cause if isinstance(error, DelegitError) else f"{type(error).__name__}: {error}"])
-    if fields := turn_answer(answer, event.dialect if event else "plain"):
-        say(json.dumps(fields))
+    answer_turn()
 
 
 def _rulings(
@@ -238,10 +226,6 @@ def _rulings(
     if name == "pre-push":
         return [*pushes.before_push(repo, arguments[0] if arguments else "origin", lines, reviewer)]
     return [*pushes.before_receive(repo, lines, reviewer)]
-
-
-def _is_switched_off() -> bool:
-    return os.environ.get("DELEGIT_HOOKS") == "off"
 
 
 def _exit_code(rulings: list[Ruling]) -> int:

@@ -10,12 +10,14 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from threading import Event, Thread
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from delegit.gate import Report
 from delegit.render.text import safe, yellow
+
+if TYPE_CHECKING:
+    from delegit.gate import Report
 
 PASSED, REFUSED, TROUBLE, INTERRUPTED = 0, 1, 2, 130
 SKIP = 125  # tells `git bisect run` that this commit cannot be tested; it would take TROUBLE to mean bad

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from delegit.delegates.endpoint import valid_url
+from delegit.cli.output import load
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
 from delegit.review.reviewer import optional_reviewer
@@ -37,7 +37,7 @@ def reviewer_spec_options(command: _Command) -> _Command:
             raise DelegitError("The reviewer's name or command is empty.", "Is a shell variable not set?")
         if reviewer_base_url and "model" not in named:
             raise click.UsageError("--reviewer-base-url needs --reviewer.")
-        url = valid_url(reviewer_base_url) if reviewer_base_url else None
+        url = load("delegit.delegates.endpoint:valid_url")(reviewer_base_url) if reviewer_base_url else None
         spec = next((DelegateSpec(kind, name, url) for kind, name in named.items()), None)
         return command(*args, reviewer=spec, no_review=no_review, **options)
 

@@ -13,7 +13,8 @@ from typing import Any
 
 from delegit.delegates import process
 from delegit.delegates.command import ask_outside, run_with_prompt
-from delegit.delegates.protocol import Outcome, Reply, Task, one_line
+from delegit.delegates.keys import one_line
+from delegit.delegates.protocol import Outcome, Reply, Task
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.errors import DelegitError
 from delegit.resources import resource

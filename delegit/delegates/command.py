@@ -8,8 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from delegit.delegates import process
+from delegit.delegates.keys import one_line
 from delegit.delegates.prompts import prompt
-from delegit.delegates.protocol import Outcome, Reply, Task, one_line
+from delegit.delegates.protocol import Outcome, Reply, Task
 from delegit.errors import DelegitError
 
 _CANNOT_START = (126, 127)  # the shell's statuses for a program that is not executable, or not there

@@ -9,6 +9,7 @@ from functools import cache
 
 _SECRET_NAME = r"(?:\w*_)?(?:KEY|APIKEY|TOKEN|SECRET|PASSWORD|PASSWD)"
 _SHORTEST_KEY, _LONGEST_KEY = 8, 8000
+_LONGEST_LINE = 200
 _PIECE = 10  # characters of a key in a row that do not turn up in other text by chance
 _PLAIN_WORD = r"[a-z_]{,16}"
 _MARK = r"<key(?::(\w+))?>"
@@ -51,6 +52,12 @@ def redacted_end(text: str, length: int) -> str:
 def redact(text: str) -> str:
     """The text with `<key:VARIABLE>` for each key of the environment, and `<key>` for whatever looks like one."""
     return _redact(text, known_keys())
+
+
+def one_line(text: str) -> str:
+    """A text made fit for a label or a message: no keys, line ends or control characters, and not too long."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in redact(text)).split())
+    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 3] + "..."
 
 
 def _redact(text: str, keys: dict[str, str]) -> str:

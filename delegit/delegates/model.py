@@ -8,10 +8,10 @@ from pathlib import Path
 
 from delegit.delegates.apply import apply
 from delegit.delegates.chat import Chat
-from delegit.delegates.keys import redacted_end
+from delegit.delegates.keys import one_line, redacted_end
 from delegit.delegates.process import SHOWN_OUTPUT
 from delegit.delegates.prompts import prompt
-from delegit.delegates.protocol import Outcome, Task, one_line
+from delegit.delegates.protocol import Outcome, Task
 from delegit.delegates.reply import BadReply, parse, show, show_path
 from delegit.delegates.safe_paths import place_fault
 from delegit.delegates.text import text_of

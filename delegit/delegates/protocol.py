@@ -6,10 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from delegit.delegates.keys import redact
-
-_LONGEST_LINE = 200
-
 
 @dataclass(frozen=True, slots=True)
 class Task:
@@ -56,9 +52,3 @@ class Delegate(Protocol):
 
     def edit(self, task: Task) -> Outcome:
         """Edit the worktree. Raises DelegitError where no attempt can work: no key, no endpoint, no program."""
-
-
-def one_line(text: str) -> str:
-    """A text made fit for a label or a message: no keys, line ends or control characters, and not too long."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in redact(text)).split())
-    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 3] + "..."

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from delegit.errors import DelegitError
 from delegit.settings import Table
@@ -16,14 +15,13 @@ _TABLES = dict.fromkeys(("request", "agents", "reviewer"), dict)
 _KEYS: dict[str, type] = {"version": int, "model": str, "base_url": str, "key_variable": str, **_TABLES}
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(NamedTuple):
     model: str | None = None  # used when no delegate is named
     base_url: str | None = None
     key_variable: str | None = None  # the environment variable that holds the key
-    request: Mapping[str, Any] = field(default_factory=dict)  # added to every chat request
-    agents: Mapping[str, Any] = field(default_factory=dict)
-    reviewer: Mapping[str, Any] = field(default_factory=dict)
+    request: Mapping[str, Any] = {}  # added to every chat request
+    agents: Mapping[str, Any] = {}
+    reviewer: Mapping[str, Any] = {}
 
 
 def settings_path() -> Path:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from delegit.delegates.keys import redact, unredact
-from delegit.delegates.protocol import Delegate
 from delegit.errors import DelegitError
+
+if TYPE_CHECKING:
+    from delegit.delegates.protocol import Delegate
 
 Kind = Literal["model", "agent", "exec"]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 REGULAR, EXECUTABLE, LINK, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
 
@@ -43,8 +43,7 @@ class Repository(Protocol):
         """A file of the result."""
 
 
-@dataclass(frozen=True, slots=True)
-class GivenFiles:
+class GivenFiles(NamedTuple):
     """The repository, as far as the caller's own tree shows it."""
 
     tree: Tree

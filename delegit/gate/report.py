@@ -169,6 +169,13 @@ class Report:
         return self.review is not None and self.review.shortfall is None
 
     @property
+    def is_noteworthy(self) -> bool:
+        """Whether a pass is worth a word where most pass unverified, as with every commit or turn."""
+        if self.review and (self.review.shortfall or self.review.cleared):
+            return True
+        return not self.reviewed and any(change.facts for change in self.open)
+
+    @property
     def verdict(self) -> Literal["pass", "fail"]:
         return "pass" if self.passed else "fail"
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from delegit.git.process import decode
 from delegit.git.repo import Repo
 
 
-@dataclass(frozen=True, slots=True)
-class TreeFiles:
+class TreeFiles(NamedTuple):
     repo: Repo
     revision: str
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from delegit.errors import DelegitError
 from delegit.formats.storage import with_line_ends_of
+from delegit.guards.events import TIME_LIMIT
 from delegit.guards.shims import scripts_folder
 from delegit.steps.store import write_atomically
 
@@ -58,7 +59,6 @@ AGENTS = {
 }
 
 CALL = "delegit hook turn"
-TIME_LIMIT = 60  # seconds that every agent gives the hook
 _FAILED = "delegit is missing or failed, so this turn was NOT checked."
 
 Settings = dict[str, Any]

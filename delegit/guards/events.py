@@ -18,6 +18,8 @@ from delegit.delegates.keys import redact
 Kind = Literal["start", "end", "message", "subagent start", "subagent end", "late end", "idle", "exit"]
 Dialect = Literal["plain", "copilot", "cursor"]
 
+TIME_LIMIT = 60  # seconds that every agent gives the hook
+
 _KINDS: dict[str, Kind] = {
     "UserPromptSubmit": "start",
     "BeforeAgent": "start",

@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock
 
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.guards import turns
-from delegit.guards.agents import TIME_LIMIT
-from delegit.guards.events import Event
+from delegit.guards.events import TIME_LIMIT, Event
 from delegit.guards.instructions import is_notification
 from delegit.guards.turns import Outcome
-from delegit.review.reviewer import Reviewer, optional_reviewer
+
+if TYPE_CHECKING:
+    from delegit.review.reviewer import Reviewer
 
 _REVIEW_SECONDS = TIME_LIMIT - 15  # the rest is for starting up, ending a late reviewer and answering
 
@@ -28,11 +29,14 @@ class Answer(NamedTuple):
     gaps: list[str]  # why something was not checked
     home: Path | None = None  # the work tree that paths are read from, unless another is named
 
+    @property
+    def is_noteworthy(self) -> bool:
+        return bool(self.gaps) or any(o.verdict.findings or o.verdict.rest.is_noteworthy for o in self.outcomes)
+
 
 def respond(event: Event) -> Answer:
     is_prompt = event.kind == "start" and not is_notification(event.prompt)
-    reviewer = optional_reviewer()
-    reviewer = reviewer and replace(reviewer, deadline=time.monotonic() + _REVIEW_SECONDS)
+    reviewer = _reviewer() if event.kind in ("end", "late end") else None
     with ExitStack() as stack:
         here = _repos(stack, event.places)
         around = (up for place in event.places for up in place.absolute().parents if (up / ".git").exists())
@@ -53,6 +57,13 @@ def respond(event: Event) -> Answer:
     if event.kind == "end":
         gaps += [f"No snapshot of {root} was taken when it started." for root in here if root not in roots]
     return Answer(outcomes, gaps, next(iter(here), None))
+
+
+def _reviewer() -> Reviewer | None:
+    from delegit.review.reviewer import optional_reviewer
+
+    reviewer = optional_reviewer()
+    return reviewer and replace(reviewer, deadline=time.monotonic() + _REVIEW_SECONDS)
 
 
 def _handle(repo: Repo, event: Event, roots: tuple[str, ...], reviewer: Reviewer | None) -> list[Outcome]:

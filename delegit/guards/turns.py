@@ -8,19 +8,20 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from delegit.errors import DelegitError
-from delegit.gate import Finding, Intent
 from delegit.git import Repo
 from delegit.git.snapshot import quarantine
 from delegit.guards import instructions
 from delegit.guards.events import Event
 from delegit.guards.instructions import joined
 from delegit.guards.snapshots import Snapshot, take_snapshot
-from delegit.guards.turn_judge import Verdict, judge_turn, key_of
-from delegit.review.reviewer import Reviewer
 from delegit.steps import store
+
+if TYPE_CHECKING:  # most events judge nothing, and do without the gate's imports
+    from delegit.guards.turn_judge import Verdict
+    from delegit.review.reviewer import Reviewer
 
 SENT_BACK = "delegit compared this turn's edits with the user's request"
 """How the text that sends an agent back begins. Gemini, Copilot and Cursor hand it to the start hook as a prompt."""
@@ -144,6 +145,9 @@ def _start(
 
 def _end(repo: Repo, folder: Path, turn: Turn, event: Event, reviewer: Reviewer | None) -> list[Outcome]:
     """The agent is sent back only if neither it nor the stored turn says that it has been."""
+    from delegit.gate import Intent
+    from delegit.guards.turn_judge import judge_turn, key_of
+
     (folder / "exit.json").unlink(missing_ok=True)
     reply = event.message.removeprefix(turn.claim).strip() or turn.message  # Gemini repeats what it said before
     if event.kind == "end":
@@ -191,6 +195,9 @@ def _is_as_left(repo: Repo, folder: Path, turn: Turn) -> bool:
 
 
 def _judge_exit(repo: Repo, file: Path) -> list[Outcome]:
+    from delegit.gate import Finding, Intent
+    from delegit.guards.turn_judge import Verdict, judge_turn
+
     left, turn = _load_exit(file), load_turn(file.parent)
     if left is None or turn is None or left.git_dir != str(repo.git_dir):
         return []

@@ -6,7 +6,8 @@ from collections.abc import Generator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from delegit.delegates.protocol import Delegate, one_line
+from delegit.delegates.keys import one_line
+from delegit.delegates.protocol import Delegate
 from delegit.gate import Drift, Erosion
 from delegit.git import Repo, scratch
 from delegit.git.files import changed_files

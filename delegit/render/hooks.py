@@ -9,7 +9,7 @@ from delegit.guards.incoming import Ruling
 from delegit.guards.managers import Owner
 from delegit.guards.status import Status
 from delegit.render.assurance import assurance
-from delegit.render.terminal import MOST_FINDINGS, doubt_lines, finding_lines, is_noteworthy
+from delegit.render.terminal import MOST_FINDINGS, doubt_lines, finding_lines
 from delegit.render.text import bold, clip, count, dim, green, quoted, red, safe, yellow
 
 _MOST_CULPRITS = 6
@@ -43,7 +43,7 @@ def ruling_text(ruling: Ruling, *, skippable: bool = True) -> str:
     report = ruling.report
     if report.errors:
         lines += doubt_lines(report)
-    elif is_noteworthy(report):
+    elif report.is_noteworthy:
         lines += [f"delegit: passed, {safe(assurance(report))}", *doubt_lines(report, most_open=0)]
     lines += [f"delegit: added to the message: Delegit-Allow: {safe(spec)}" for spec in ruling.recorded]
     return "\n".join([*lines, *gap_lines(ruling)])

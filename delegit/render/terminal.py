@@ -92,13 +92,6 @@ def open_lines(changes: Sequence[OpenChange], most: int | None = _MOST_OPEN) -> 
     return lines
 
 
-def is_noteworthy(report: Report) -> bool:
-    """Whether a pass is worth a word where most pass unverified, as with every commit or turn."""
-    if report.review and (report.review.shortfall or report.review.cleared):
-        return True
-    return not report.reviewed and any(change.facts for change in report.open)
-
-
 def doubt_lines(report: Report, *, whole: bool = False, most_open: int = _MOST_OPEN) -> list[str]:
     """What follows the findings: the changes that nobody vouches for, and what a reviewer did."""
     is_listed = whole or not (report.errors or report.reviewed)

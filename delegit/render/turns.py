@@ -14,7 +14,7 @@ from delegit.guards.events import Dialect
 from delegit.guards.sessions import Answer
 from delegit.guards.turns import SENT_BACK, Outcome
 from delegit.render.assurance import assurance
-from delegit.render.terminal import doubt_lines, finding_lines, is_noteworthy
+from delegit.render.terminal import doubt_lines, finding_lines
 from delegit.render.text import clip, safe
 
 _MOST_FINDINGS = 30
@@ -67,7 +67,7 @@ def _for_user(outcome: Outcome, home: Path | None) -> list[str]:
     lines += _copies(outcome)
     if verdict.unchecked:
         lines += ["delegit: NOT checked:", *_lines(verdict.unchecked)]
-    if is_noteworthy(rest := verdict.rest) and (rest.review or not verdict.damage):
+    if (rest := verdict.rest).is_noteworthy and (rest.review or not verdict.damage):
         doubts = map(click.unstyle, doubt_lines(rest, most_open=0))
         lines += [f"delegit: {'the rest' if verdict.findings else 'this turn'} is {safe(assurance(rest))}", *doubts]
     return _place(outcome, home) + lines if lines else []

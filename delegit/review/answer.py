@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple
 
-from delegit.delegates.protocol import one_line
+from delegit.delegates.keys import one_line
 from delegit.review.sheets import Row
 
 _FAULTS = ("unrequested", "wrong", "incomplete")

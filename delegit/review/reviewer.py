@@ -6,13 +6,17 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from delegit.delegates.protocol import Reply, one_line
+from delegit.delegates.keys import one_line
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
 from delegit.gate import Intent, Policy, Report, Repository, Review, Tree
 from delegit.settings import Table
+
+if TYPE_CHECKING:
+    from delegit.delegates.protocol import Reply
 
 DEFAULT_MAX_TOKENS = 100_000
 DEFAULT_TIMEOUT = 600.0
@@ -118,6 +122,8 @@ def optional_reviewer(named: DelegateSpec | None = None) -> Reviewer | None:
     try:
         return find_reviewer(named)
     except DelegitError as error:
+        from delegit.delegates.protocol import Reply
+
         broken = Reply(failure=f"{error.cause} {error.hint or ''}".strip(" ."))
         return Reviewer("the reviewer", lambda *_: broken)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from delegit.delegates.protocol import one_line
+from delegit.delegates.keys import one_line
 from delegit.diff.nodes import clip
 from delegit.gate import Finding, OpenChange, exact_spec
 from delegit.review.answer import Ruling, quoted_row

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from delegit.gate import CONFIG_FILE, Policy
 from delegit.git import Repo
 from delegit.settings import Table
 
 
-@dataclass(frozen=True, slots=True)
-class RunConfig:
+class RunConfig(NamedTuple):
     """The `[run]` table. `check`, `log`, `bisect` and the hooks never act on it."""
 
     check: tuple[str, ...] = ()
@@ -21,11 +19,10 @@ class RunConfig:
     timeout: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Config:
-    policy: Policy = field(default_factory=Policy)
-    run: RunConfig = field(default_factory=RunConfig)
-    hooks: Mapping[str, Any] = field(default_factory=dict)  # the `[hooks]` table, which the hooks check themselves
+class Config(NamedTuple):
+    policy: Policy = Policy()
+    run: RunConfig = RunConfig()
+    hooks: Mapping[str, Any] = {}  # the `[hooks]` table, which the hooks check themselves
 
     @classmethod
     def parse(cls, data: bytes | None) -> Config:

@@ -46,7 +46,7 @@ class Job:
         start = repo.commit("HEAD").id
         plan = work if isinstance(work, Plan) else Plan((work,))
         options = Options(drift=len(plan.steps) > 1).overlaid(
-            asdict(load_config(repo, start).run), plan.settings, flags
+            load_config(repo, start).run._asdict(), plan.settings, flags
         )
         return cls(new_run_id(), repo.branch(), start, work is plan, plan.steps, options, delegate, reviewer)
 

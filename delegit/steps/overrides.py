@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import NamedTuple
 
-from delegit.delegates.protocol import one_line
+from delegit.delegates.keys import one_line
 from delegit.errors import DelegitError
 from delegit.gate import Report
 from delegit.git import Commit, Repo

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Self
 
-from delegit.delegates.keys import redact
-from delegit.delegates.protocol import Delegate, Outcome, Reply, Task, one_line
+from delegit.delegates.keys import one_line, redact
+from delegit.delegates.protocol import Delegate, Outcome, Reply, Task
 from delegit.errors import DelegitError
 from delegit.gate import Drift, Report, Review
 from delegit.git import Repo

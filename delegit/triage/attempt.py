@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from delegit.delegates.protocol import one_line
+from delegit.delegates.keys import one_line
 from delegit.errors import DelegitError
 from delegit.gate import Finding, Report
 from delegit.git import Repo
