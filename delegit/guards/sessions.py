@@ -9,13 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from filelock import FileLock
-
 from delegit.errors import DelegitError
 from delegit.git import Repo
 from delegit.guards import turns
 from delegit.guards.events import TIME_LIMIT, Event
 from delegit.guards.instructions import is_notification
+from delegit.guards.locking import locked
 from delegit.guards.turns import Outcome
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ def _handle(repo: Repo, event: Event, roots: tuple[str, ...], reviewer: Reviewer
     """Where two settings files both call the hook, the calls may come at once."""
     folder = turns.folder_of(repo, event.session)
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "lock", timeout=TIME_LIMIT):
+    with locked(folder / "lock", TIME_LIMIT):
         return turns.handle(repo, event, roots, reviewer)
 
 

@@ -1,6 +1,8 @@
 """Agents' turn hooks, fed what the agents send."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -26,6 +28,19 @@ def turn(repo, prompt, books):
     assert send(repo, "UserPromptSubmit", prompt=prompt) == {}
     repo.write({"books.csv": books})
     return send(repo, "Stop")
+
+
+def test_the_program_loads_the_gate_only_at_the_end_of_a_turn(shop):
+    def run(name):
+        command = [sys.executable, "-X", "importtime", "-m", "delegit", "hook", "turn"]
+        done = subprocess.run(command, input=event(shop, name, prompt=ASKED), capture_output=True, text=True)
+        return done.stdout, {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    said, imported = run("UserPromptSubmit")
+    assert (said, imported & {"click", "delegit.gate"}) == ("", set())
+    shop.write({"books.csv": DAMAGED})
+    said, imported = run("Stop")
+    assert json.loads(said)["decision"] == "block" and "delegit.gate" in imported
 
 
 @pytest.mark.parametrize("name", AGENTS)
