@@ -2,7 +2,7 @@
 
 from delegit.formats.model import Unreadable
 
-MAX_CHARACTERS = 64_000_000
+MAX_CHARACTERS = 64 * 1024 * 1024  # as many as the largest file that is read has bytes
 MAX_UNITS = 1_100_000  # also bounds the number of lines, above the 1,048,576 that a spreadsheet can save
 MAX_DEPTH = 100
 MAX_LINE = 1_000_000  # in formats that are read line by line
