@@ -21,6 +21,7 @@ _WRITTEN_KEYS = (
     r"(://[^\s/:@]{0,200}:)[^\s/@<$]{1,500}(?=@)",
     rf"((?:\b{_SECRET_NAME}=|(?i:api[-_]key[=: ] ?))[\"']?)(?=[\w.+/=-]*\d)[\w.+/=-]{{12,}}",
 )
+_MAY_HOLD_A_KEY = r"[\w.~+/=*-]{12}"  # as all of those do but a URL, and is quicker to look for
 
 _in_use: set[str] = set()
 
@@ -63,7 +64,7 @@ def one_line(text: str) -> str:
 def _redact(text: str, keys: dict[str, str]) -> str:
     for name, value in keys.items():
         text = text.replace(value, f"<key:{name}>")
-    for pattern in _WRITTEN_KEYS:
+    for pattern in _WRITTEN_KEYS if "://" in text or re.search(_MAY_HOLD_A_KEY, text) else ():
         text = re.sub(pattern, r"\1<key>", text)
     return text
 

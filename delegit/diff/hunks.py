@@ -13,7 +13,7 @@ from delegit.diff.nodes import Node
 from delegit.diff.sequences import common_blocks, gaps
 from delegit.diff.tables import follow_columns
 from delegit.formats.model import Role, Span
-from delegit.formats.tokens import Token, comparable, is_word, tokens
+from delegit.formats.tokens import Token, comparable, comparable_values, is_word, tokens
 
 _SHORT = 3  # runs this short do not hold two longer hunks apart
 _MOST_TRADED = 12  # up to this many tokens replaced one for one are as many changes
@@ -65,7 +65,8 @@ def _by_field(old: Node, new: Node) -> Iterator[Change]:
     was, now = fields(old), fields(new)
     if was and was.keys() == now.keys() and all(len(n.unit.children) in (0, len(was)) for n in (old, new)):
         for name, span in was.items():
-            yield from _compare(old, [span], new, [now[name]], name)
+            if comparable_values(old.doc, span, new.doc) != comparable_values(new.doc, now[name], old.doc):
+                yield from _compare(old, [span], new, [now[name]], name)
         return
     before, after = _signed_words(old), _signed_words(new)
     gone, come = _surplus(before, after), _surplus(after, before)

@@ -20,6 +20,7 @@ MARKS = SPACING + TEXT + LAST_BREAK + "".join(EMPTY.values()) + INDENT + DEDENTS
 
 _MARK_OF = {" ": SPACE, "\t": TAB, "\n": BREAK, "\0": ""}
 _UNMARKED = str.maketrans(dict.fromkeys(MARKS + GAP, " ") | {TAB: "\t", BREAK: "\n", "\0": ""})
+_NOT_ONE_SPACE = ("  ", *"\t\n\v\f\r\x1c\x1d\x1e\x1f")  # all other white space in ASCII
 _NOT_BETWEEN_WORDS = re.compile(r"[\s\0](?:(?<!\w )|(?!\w))[\s\0]*+")
 
 
@@ -50,11 +51,12 @@ def spaced_cells(cells: str, edges: str) -> str:
         return cells
     solid = rf"[^\s{edges}]"
     blank = rf"[^\S{edges}]"
-    cells = re.sub(
-        rf"{blank}(?:(?<! )|(?={blank}))(?<={solid}[\s\S]){blank}*+(?={solid})",
-        lambda run: "".join(_MARK_OF.get(char, OTHER_SPACE) for char in run[0]),
-        cells,
-    )
+    if not cells.isascii() or any(space in cells for space in _NOT_ONE_SPACE if space not in edges):
+        cells = re.sub(
+            rf"{blank}(?:(?<! )|(?={blank}))(?<={solid}[\s\S]){blank}*+(?={solid})",
+            lambda run: "".join(_MARK_OF.get(char, OTHER_SPACE) for char in run[0]),
+            cells,
+        )
     return re.sub(rf" (?:(?<!\w )|(?!\w))(?<={solid} )(?={solid})", GAP, cells)
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from delegit.formats.model import FILLER, Document, Meaning, Span
 
-_DECIMAL = r"(?<![\w.$€£¥])(?<!\d,)(?<!\d[eE][-+])\d++\.{}(?<=0)(?!\.\d|(?=\w)[\0-\xff])"
+# The first digit comes before what may not precede it, so that a search can skip from digit to digit.
+_DECIMAL = r"\d(?<![\w.$€£¥]\d)(?<!\d,\d)(?<!\d[eE][-+]\d)\d*+\.{}(?<=0)(?!\.\d|(?=\w)[\0-\xff])"
 _ENDS_IN_ZERO = _DECIMAL.format(r"\d++")
 _LIKE_A_VERSION = _DECIMAL.format(r"[1-9]\d++")
 _VERSION_WORD = (
@@ -50,19 +51,25 @@ def _textual(doc: Document) -> Iterator[Meaning]:
     elif doc.format in _UNTYPED:
         yield from _within(doc, _LIKE_A_VERSION, [(0, len(doc.text))])
     elif doc.family == "code" or doc.format in _KEYED:
-        named = re.finditer(rf"{_VERSION_WORD}[^a-zA-Z]{{1,{_REACH}}}", doc.content)
-        yield from _within(doc, _LIKE_A_VERSION, (found.span() for found in named))
+        yield from _within(doc, _LIKE_A_VERSION, _after_version_words(doc.content))
         if doc.family == "code":
             yield from _whole_floats(doc)
             yield from _within(doc, _ENDS_IN_ZERO, doc.literals)
 
 
+def _after_version_words(content: str) -> Iterator[Span]:
+    """Each such word with the numbers after it. The words are slow to find, so they are sought only before a number."""
+    searched = 0
+    for fraction in re.finditer(r"\.[1-9]\d*0", content):
+        start, searched = max(searched, fraction.start() - _REACH - len("revisions")), fraction.start()
+        for word in re.compile(_VERSION_WORD).finditer(content, start, searched):
+            if numbers := re.compile(rf"[^a-zA-Z]{{1,{_REACH}}}").match(content, word.end()):
+                yield word.start(), numbers.end()
+
+
 def _within(doc: Document, pattern: str, spans: Iterable[Span]) -> Iterator[Meaning]:
-    return (
-        Meaning(*found.span(), (found[0],))
-        for span in spans
-        for found in re.compile(pattern).finditer(doc.content, *span)
-    )
+    find = re.compile(pattern).finditer
+    return (Meaning(*found.span(), (found[0],)) for span in spans for found in find(doc.content, *span))
 
 
 def _whole_floats(doc: Document) -> Iterator[Meaning]:

@@ -21,7 +21,7 @@ _BOMS = {  # UTF-32 first, since its little-endian mark begins with UTF-16's
 _UNICODE = ("utf-8", "utf-16-le", "utf-16-be")
 _EAST_ASIAN = ("cp932", "cp949", "euc_jp", "gb18030", "big5")
 _CODE_PAGES = (*(f"cp{page}" for page in (874, *range(1250, 1258))), "iso8859-1", "iso8859-2", "koi8-r", *_EAST_ASIAN)
-_NOT_PLAIN_TEXT = re.compile(rb"\A%PDF-|[\0-\x06\x0e-\x19\x7f]")
+_CONTROLS = bytes((*range(0x07), *range(0x0E, 0x1A), 0x7F))  # that no plain text has
 _STRAY_NULS = 0.1  # of a text's characters. UTF-16 without a mark has five times as many
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 
@@ -48,7 +48,8 @@ def _encoding(data: bytes, code_page: str | None) -> str | None:
     """What chardet says. UTF-8 text is not put to it, since importing it takes longer than judging a commit."""
     if data.count(0) <= len(data) * _STRAY_NULS:
         data = data.replace(b"\0", b" ")
-    if not _NOT_PLAIN_TEXT.search(data, 0, SAMPLE):
+    opening = data[:SAMPLE]
+    if not opening.startswith(b"%PDF-") and opening.translate(None, _CONTROLS) == opening:
         if data.isascii():
             return code_page or "utf-8"
         if _is_utf8(data):

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -55,6 +55,7 @@ def _pattern_for(doc: Document) -> re.Pattern[str]:
     return _pattern(number, doc.is_ascii)
 
 
+@lru_cache(maxsize=4096)
 def _value(written: str, decimal_comma: bool) -> str:
     if not written[0].isdigit():
         return SPACE if written == GAP else written.replace(FILLER, "")
@@ -83,7 +84,7 @@ def tokens(doc: Document, spans: Iterable[Span]) -> list[Token]:
     """The tokens in some spans of a document, with their places. Those of one `Meaning` all have its place."""
     found: list[Token] = []
     for start, end in spans:
-        for meaning in _meanings(doc, start, end):
+        for meaning in _meanings(doc, start, end) if doc.meanings else ():
             found += _as_written(doc, start, meaning.start)
             found += [Token(value, meaning.start, meaning.end) for value in meaning.values]
             start = meaning.end
@@ -103,7 +104,8 @@ def _as_written(doc: Document, start: int, end: int) -> list[Token]:
     if not doc.content[start:end].strip(" \n"):
         return []
     found, comma = _pattern_for(doc).finditer(doc.content, start, end), doc.decimal_comma
-    return [Token(m[0] if m[0].isalpha() else _value(m[0], comma), *m.span()) for m in found]
+    make = tuple.__new__  # a third quicker than the class's own constructor
+    return [make(Token, (t if (t := m[0]).isalpha() else _value(t, comma), m.start(), m.end())) for m in found]
 
 
 def values(doc: Document, start: int, end: int) -> list[str]:
@@ -124,7 +126,11 @@ def count(doc: Document, start: int, end: int) -> int:
         stop = gap.start() if (gap := _SPACE.search(doc.content, start + _BATCH, end)) else end
         shapes.update(doc.content[start:stop].encode(errors="surrogatepass").translate(_SHAPE).split())
         start = stop
-    return meant + sum(times * cut("", shape.decode(errors="surrogatepass"))[1] for shape, times in shapes.items())
+    by_times: dict[int, list[bytes]] = defaultdict(list)
+    for shape, times in shapes.items():
+        by_times[times].append(shape)
+    texts = ((times, b" ".join(alike).decode(errors="surrogatepass")) for times, alike in by_times.items())
+    return meant + sum(times * cut("", text)[1] for times, text in texts)
 
 
 def text_values(text: str) -> list[str]:
@@ -146,9 +152,19 @@ def loose(found: Iterable[str]) -> list[str]:
 def comparable(doc: Document, spans: Iterable[Span], other: Document) -> list[Token]:
     """The tokens in some spans, for comparing with another document: `loose` if that cannot say the same things."""
     found = tokens(doc, spans)
-    if doc.format == other.format or {doc.format, other.format} <= _TYPED or doc.family == other.family == "code":
+    if _say_the_same(doc, other):
         return found
-    return [token._replace(value=value) for token in found for value in loose([token.value])]
+    return [Token(_value(value, False), start, end) for value, start, end in found if value[0] not in MARKS]
+
+
+def comparable_values(doc: Document, span: Span, other: Document) -> list[str]:
+    """The values of what `comparable` gives, and quicker."""
+    found = values(doc, *span)
+    return found if _say_the_same(doc, other) else loose(found)
+
+
+def _say_the_same(doc: Document, other: Document) -> bool:
+    return doc.format == other.format or {doc.format, other.format} <= _TYPED or doc.family == other.family == "code"
 
 
 def is_word(value: str) -> bool:
