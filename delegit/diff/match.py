@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import compress, repeat
 from posixpath import basename, splitext
 
 from delegit.diff.nodes import Node
@@ -247,15 +247,7 @@ class _Matcher:
         was, now = ([unit for unit in node.unit.children if unit not in self.partner] for node in (old, new))
         if not was or not now:
             return was, now
-        if was[-1].table is not None and not old.doc.extracted:  # a formula's meaning depends on its row
-            old_keys, new_keys = (
-                [t[u.start : u.end] for u in us] for t, us in ((old.doc.text, was), (new.doc.text, now))
-            )
-        else:
-            old_keys, new_keys = [text_key(old.doc, u) for u in was], [text_key(new.doc, u) for u in now]
-        same = equal_items(old_keys, new_keys, in_order=old.doc.ordered or len(was) < 1000)
-        if was[-1].table is None and old.doc.family == "data":
-            same = {i: j for i, j in same.items() if _is_nested_alike(old.doc, was[i], new.doc, now[j])}
+        same = _unchanged(old.doc, was, new.doc, now)
         kept, became = [was[i] for i in same], [now[j] for j in same.values()]
         for units, others, parent in ((kept, became, old), (became, kept, new)):
             self.partner.update(zip(units, others, strict=True))
@@ -263,7 +255,10 @@ class _Matcher:
         return self._leftovers(old, was, same.keys()), self._leftovers(new, now, same.values())
 
     def _leftovers(self, parent: Node, free: list[Unit], matched: Iterable[int]) -> list[Unit]:
-        left = sorted(set(range(len(free))).difference(matched))
+        is_left = bytearray([True]) * len(free)
+        for index in matched:
+            is_left[index] = False
+        left = list(compress(range(len(free)), is_left))
         if len(free) == len(parent.unit.children):
             self.result.leftovers[parent.unit] = left
         return [free[index] for index in left]
@@ -299,6 +294,18 @@ class _Matcher:
         children = parent.unit.children
         for run in self.result.unmatched_runs(parent.unit):
             yield children[run[0] - 1] if run[0] else None, [parent.child(children[index]) for index in run]
+
+
+def _unchanged(old: Document, was: list[Unit], new: Document, now: list[Unit]) -> dict[int, int]:
+    """Pair the indexes of units that differ in nothing but layout."""
+    if was[-1].table is not None and not old.extracted:  # a formula's meaning depends on its row
+        old_keys, new_keys = ([t[u.start : u.end] for u in us] for t, us in ((old.text, was), (new.text, now)))
+    else:
+        old_keys, new_keys = [text_key(old, u) for u in was], [text_key(new, u) for u in now]
+    same = equal_items(old_keys, new_keys, in_order=old.ordered or len(was) < 1000)
+    if was[-1].table is None and old.family == "data":
+        return {i: j for i, j in same.items() if _is_nested_alike(old, was[i], new, now[j])}
+    return same
 
 
 def _have_like_units(old: Node, new: Node) -> bool:

@@ -69,19 +69,11 @@ def pair_similar(
         return []
     common = common_words(old) | common_words(new)
     profiles = [profile(node, common) for node in new]
-    index: dict[object, list[int]] = defaultdict(list)
-    for j, offered in enumerate(profiles):
-        for feature in (*offered.words, *offered.pairs):
-            index[feature].append(j)
+    index = _index(profiles)
     scored, expected = [], 0
     for i, node in enumerate(old):
         wanted = profile(node, common)
-        votes: dict[int, int] = defaultdict(int)
-        for postings in filter(None, map(index.get, (*wanted.words, *wanted.pairs))):
-            if weight := _POSTINGS // len(postings):
-                for j in postings:
-                    votes[j] += weight
-        candidates = sorted(sorted(votes), key=votes.__getitem__, reverse=True)[:_CANDIDATES]
+        candidates = _candidates(wanted, index)
         found = [
             (-score, abs(j - expected), i, j)
             for j in {*candidates, *range(max(0, expected - 1), min(expected + 2, len(new)))}
@@ -97,6 +89,31 @@ def pair_similar(
             new_taken.add(j)
             pairs.append((old[i], new[j]))
     return pairs
+
+
+def _index(profiles: list[Profile]) -> dict[object, list[int]]:
+    """For each word and pair of words, the units that have it, if they are few."""
+    index: dict[object, list[int]] = defaultdict(list)
+    for j, offered in enumerate(profiles):
+        for feature in (*offered.words, *offered.pairs):
+            index[feature].append(j)
+    for common in [feature for feature, postings in index.items() if len(postings) > _POSTINGS]:
+        del index[common]
+    return index
+
+
+def _candidates(wanted: Profile, index: dict[object, list[int]]) -> list[int]:
+    """The units that share most with one. The rarer a feature is, the more it counts."""
+    votes: dict[int, int] = {}
+    for postings in filter(None, map(index.get, (*wanted.words, *wanted.pairs))):
+        weight = _POSTINGS // len(postings)
+        for j in postings:
+            votes[j] = votes.get(j, 0) + weight
+    if len(votes) <= _CANDIDATES:
+        return list(votes)
+    least = sorted(votes.values())[-_CANDIDATES]
+    leading = sorted([j for j, count in votes.items() if count >= least])
+    return sorted(leading, key=votes.__getitem__, reverse=True)[:_CANDIDATES]
 
 
 def in_lockstep(old: Node, new: Node) -> bool:
