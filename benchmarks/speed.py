@@ -29,6 +29,7 @@ from benchmarks.timing import (
     in_turns,
     measure,
     side_by_side,
+    total,
     write,
 )
 from delegit.git import Repo
@@ -70,7 +71,8 @@ def faster(title: str, ours: Cost, other: Cost, target: float) -> Result:
 
 
 def _both(ours: Cost, other: Cost) -> str:
-    return f"{ours.seconds:.3f} s against {other.seconds:.3f} s"
+    on_processor = f"{ours.processor_seconds:.3f} against {other.processor_seconds:.3f} on the processor"
+    return f"{ours.seconds:.3f} s against {other.seconds:.3f} s ({on_processor})"
 
 
 def five_files(bench: Bench) -> Iterator[Result]:
@@ -94,8 +96,8 @@ def agent_turn(bench: Bench) -> Iterator[Result]:
         first = start(repo)
         write(repo, work.after)
         last = stop(repo)
-        assert first.code == 0 and last.output and "NOT checked" not in last.output
-        return last._replace(seconds=first.seconds + last.seconds)
+        assert first.code == 0 and "NOT checked" not in last.output
+        return total([first, last])
 
     def hook(event: str) -> Callable[[Path], Cost]:
         fields = {"hook_event_name": event, "session_id": "one", "prompt": work.instruction}
@@ -107,6 +109,7 @@ def agent_turn(bench: Bench) -> Iterator[Result]:
         partial(turn, bench.folder / "ours", hook("UserPromptSubmit"), hook("Stop")),
         partial(turn, bench.folder / "theirs", partial(measure, start), partial(measure, report)),
     )
+    assert [json.loads(file.read_text())["ended"] for file in bench.folder.glob("ours/.git/**/turn.json")] == [True]
     yield at_most("an agent's turn on five files, against unasked", ours, theirs, 1)
 
 
@@ -150,16 +153,19 @@ def million_rows(bench: Bench) -> Iterator[Result]:
 
 
 def growth(bench: Bench) -> Iterator[Result]:
-    """In processor time, since each is run only once."""
+    """In processor time, since the larger is run only once. Giving up on a file is a miss, however quick."""
     for title, (make, count) in workloads.GROWING.items():
         repos = [commit_change(bench.folder / f"{title} {n}", *make(n)) for n in (count, 10 * count)]
         for kind, options in (("narrow", ()), ("open-ended", ("-m", OPEN_ENDED))):
-            small, large = side_by_side(1, *(((*CHECK, *options), repo) for repo in repos))
-            assert large.code < 2
+            first, large, *later = (measure((*CHECK, *options), repos[size]) for size in (0, 1, 0, 0))
+            small = sorted((first, *later), key=lambda cost: cost.processor_seconds)[1]
+            change = f"{count:,} to {10 * count:,} {title}, {kind}"
+            if any(finding["kind"] == "unchecked" for finding in large.findings):
+                yield Result(f"{change}: not checked", False)
+                continue
             time, memory = large.processor_seconds / small.processor_seconds, large.megabytes / small.megabytes
             yield Result(
-                f"{count:,} to {10 * count:,} {title}, {kind}: "
-                f"{large.processor_seconds:.1f} s and {large.megabytes:.0f} MB, "
+                f"{change}: {large.processor_seconds:.1f} s and {large.megabytes:.0f} MB, "
                 f"{time:.1f} times the time and {memory:.1f} times the memory (at most 12)",
                 max(time, memory) <= 12,
             )
@@ -167,6 +173,8 @@ def growth(bench: Bench) -> Iterator[Result]:
 
 def real_history(bench: Bench) -> Iterator[Result]:
     """Every commit that `log` lists is also checked alone, half of them before it and half after."""
+    if not bench.clones:
+        yield Result("log -n 200: not measured, since no --clone was given", False)
     for number, clone in enumerate(bench.clones):
         repo = bench.folder / str(number)
         subprocess.run(("git", "clone", "-q", "--shared", "--no-checkout", clone, repo), check=True)
@@ -176,8 +184,7 @@ def real_history(bench: Bench) -> Iterator[Result]:
         log = measure((DELEGIT, "log", "-n", "200", "--json"), repo)
         costs += [measure(check, repo) for check in checks[1::2]]
         assert len(json.loads(log.output)["commits"]) == len(checks)
-        singly = log._replace(seconds=sum(cost.seconds for cost in costs))
-        yield faster(f"log -n 200 of {clone}, against one check a commit", log, singly, 5)
+        yield faster(f"log -n 200 of {clone}, against one check a commit", log, total(costs), 5)
 
 
 def _script(module: str, *options: str) -> Callable[[Bench], Iterator[Result]]:

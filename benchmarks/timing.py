@@ -54,6 +54,12 @@ def measure(command: Sequence[str], folder: Path, stdin: str = "") -> Cost:
     return Cost(*json.loads(done.stdout))
 
 
+def total(costs: Sequence[Cost]) -> Cost:
+    """Of commands that ran one after the other."""
+    seconds, processor_seconds, megabytes, _, _ = zip(*costs, strict=True)
+    return costs[-1]._replace(seconds=sum(seconds), processor_seconds=sum(processor_seconds), megabytes=max(megabytes))
+
+
 def side_by_side(rounds: int, *contenders: tuple[Sequence[str], Path]) -> list[Cost]:
     """The median run of each command. They take turns, so that a busy moment slows all alike."""
     return in_turns(rounds, *(partial(measure, *contender) for contender in contenders))
