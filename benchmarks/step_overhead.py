@@ -55,7 +55,7 @@ def main(count):
                 other = Path(scratch, f"other{number}")
                 adds.append(timed(repo.git, "worktree", "add", "-q", "--detach", str(other))[0])
             collect_garbage(repo, 0)
-        report(adds, steps)  # before the clearing up, which is slow
+        return report(adds, steps)  # before the clearing up, which is slow
 
 
 def report(adds, steps):
