@@ -24,7 +24,6 @@ PACKAGE = Path(delegit.__file__).parent
 TUNING = Path("tuning.json")
 FALSE_ALARM = 3  # misses
 STEP = 0.15  # of the present value
-RATIOS = ("dominance",)  # the only fractions that may be over 1
 
 # The gate reads its cut-offs on import, so each trial is a fresh process that imports a copy of the package.
 JUDGE = """
@@ -57,6 +56,7 @@ def read_cases(path: Path) -> list[dict]:
             if line.strip():
                 case = json.loads(line)
                 cases.append({key: case[key] for key in ("instruction", "base", "result", "fault")})
+                cases[-1]["weight"] = case.get("weight", 1)
         except (ValueError, KeyError, TypeError):
             sys.exit(f"{path}:{number}: expected a JSON object with instruction, base, result and fault")
     if {case["fault"] is None for case in cases} != {True, False}:
@@ -64,12 +64,12 @@ def read_cases(path: Path) -> list[dict]:
     return cases
 
 
-def neighbours(name: str, value: float) -> list[float]:
+def neighbours(value: float) -> list[float]:
     if isinstance(value, int):
         step = max(1, round(STEP * value))
         return [near for near in (value - step, value + step) if near >= 0]
     steps = (round(value * (1 + sign * STEP), 2) for sign in (-1, 1))
-    return [near for near in steps if near <= 1 or name in RATIOS]
+    return [near for near in steps if near <= 1]
 
 
 def store(package: Path, values: dict[str, float]) -> None:
@@ -94,7 +94,7 @@ def fit(values: dict[str, float], names: list[str], cases: list[dict]) -> tuple[
         print(f"{'as it is':28}{best}", flush=True)
         for name in names:
             present = values[name]
-            for value in neighbours(name, present):
+            for value in neighbours(present):
                 score = trial(copy, values | {name: value}, cases)
                 print(f"{f'{name} {present} -> {value}':28}{score}", flush=True)
                 if score.cost < best.cost:
@@ -104,14 +104,15 @@ def fit(values: dict[str, float], names: list[str], cases: list[dict]) -> tuple[
 
 def main() -> None:
     present = json.loads((PACKAGE / TUNING).read_bytes())
+    names = [name for name in present if name not in ("stray", "points")]  # which `fit_points` fits
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path)
-    parser.add_argument("--only", action="append", choices=present, metavar="NAME", help="a cut-off to try; repeatable")
+    parser.add_argument("--only", action="append", choices=names, metavar="NAME", help="a cut-off to try; repeatable")
     parser.add_argument("--write", action="store_true", help="store the best values in tuning.json")
     args = parser.parse_args()
     if not args.cases.is_file():
         parser.error(f"{args.cases} is not a file")
-    values, score = fit(present, args.only or list(present), read_cases(args.cases))
+    values, score = fit(present, args.only or names, read_cases(args.cases))
     changed = [f"{name} {value}" for name, value in values.items() if value != present[name]]
     print(f"{'best':28}{score}  with {', '.join(changed) or 'the present values'}")
     if args.write and changed:

@@ -15,13 +15,12 @@ class Tuning(NamedTuple):
     rare: int  # a word that stands more often in a file points at no line of it
     near: int  # lines within which changes are one piece of work
     slips: int  # more small unexplained places than this in a file are the work itself
-    dominance: float  # regular changes for each other place that make the work in a file mechanical
-    places: int  # a step that did no mechanical work is held to its instruction only if it changed this few places
-    writings: int  # places of free writing that a file may have, and still count as accounted for
     rewritten: float  # new words for each lost word that make a loss a rewrite
     absorbed: float  # the share of a lost unit's vocabulary that shows it was written again
     missed: int  # words that make a paragraph or a section worth missing
     gutted: int  # words that may go from one place with nothing written there
+    stray: int  # points that make a change a fault
+    points: dict[str, int]  # for each clue in `gate/evidence/clues.py`
 
 
 TUNING = Tuning(**json.loads(Path(__file__).with_suffix(".json").read_bytes()))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from itertools import pairwise
 
-from delegit.diff.changes import Change
+from delegit.diff.changes import Change, line_around
 from delegit.diff.match import Alignment
 from delegit.diff.nodes import Node
 from delegit.diff.remnants import NEARBY, RUN, Passage, Remnants, Side, neighbours
+from delegit.diff.slots import shape
 from delegit.diff.tiling import Tiling, Word
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import Token, count
@@ -72,8 +74,8 @@ def follow_files(was: list[Passage], now: list[Passage]) -> list[Change]:
     tiling.link_runs((12, 5, RUN, 2, 1), shared_only=True)
     tiling.link_nearby()
     old_frame, new_frame = _scaffolding(old, tiling.forward), _scaffolding(new, tiling.backward)
-    _unlink_trades(tiling, old_frame, new_frame)
-    swapped = _swapped(tiling, old_frame, new_frame)
+    swapped = _unlink_trades(tiling, old, old_frame, new_frame)
+    swapped += _swapped(tiling, old_frame, new_frame)
     old_frame |= _copies(old.words, new.words, tiling.forward) - {i for i, _ in swapped}
     new_frame |= _copies(new.words, old.words, tiling.backward) - {j for _, j in swapped}
     return list(Remnants(tiling, old, new, {None}, old_frame, new_frame).changes())
@@ -125,18 +127,40 @@ def _copies(words: list[Word], others: list[Word], links: dict[int, int]) -> set
     return found
 
 
-def _unlink_trades(tiling: Tiling, old_frame: frozenset[int], new_frame: frozenset[int]) -> None:
-    """A figure that arrived, but not after the word that it followed, while another figure stands there."""
+def _unlink_trades(
+    tiling: Tiling, old: Side, old_frame: frozenset[int], new_frame: frozenset[int]
+) -> list[tuple[int, int]]:
+    """A figure that arrived, but not after the word that it followed, while another figure stands there.
+
+    Where the figures at that place of other lines did the same, it is the new layout.
+    """
     a = [i for i, word in enumerate(tiling.old) if word and i not in old_frame]
     b = [j for j, word in enumerate(tiling.new) if word and j not in new_frame]
     following = dict(pairwise(b))
-    trades = []
+    trades: dict[Hashable, list[tuple[int, int]]] = defaultdict(list)
+    kept: Counter[Hashable] = Counter()
     for previous, i in pairwise(a):
         j = following.get(tiling.forward.get(previous, -1))
         if j is not None and i in tiling.forward and j in tiling.backward:
             was, now = tiling.old[i] or "", tiling.new[j] or ""
-            if was != now and re.sub(r"\d", "0", was) == re.sub(r"\d", "0", now):
-                trades.append((i, tiling.backward[j]))
-    for pair in trades if len(trades) <= _MOST_TRADES else ():
-        for i in pair:
-            tiling.unlink(i)
+            if was == now and _is_figure(was):
+                kept[_slot(old, i)] += 1
+            elif _is_figure(was) and _is_figure(now):
+                trades[_slot(old, i)].append((i, tiling.backward[j]))
+    odd = [pair for slot, pairs in trades.items() if len(pairs) == 1 < kept[slot] for pair in pairs]
+    links = [(i, tiling.forward[i]) for i in sorted({i for pair in odd for i in pair}) if len(odd) <= _MOST_TRADES]
+    for i, _ in links:
+        tiling.unlink(i)
+    return links
+
+
+def _is_figure(word: str) -> bool:
+    return word.lstrip("-")[0].isdigit()
+
+
+def _slot(side: Side, place: int) -> Hashable:
+    """How the line of a word opens, and how many words stand before it there."""
+    doc, token = side.passages[side.owners[place]].node.doc, side.tokens[place]
+    assert token is not None
+    lead = re.findall(r"[\w.]+", line_around(doc.text, token.start, token.end)[0])
+    return doc, len(lead), shape(lead[0], words=len(lead) > 1) if lead else ""

@@ -24,7 +24,10 @@ def traced(alignment: Alignment, changes: list[Change]) -> list[Change]:
         return _follow_passages(changes)
     edits = [c for c in changes if c.kind is Kind.EDITED and c.after and (c.doc in reshaped or c.after.doc in reshaped)]
     lost = [c for c in changes if c.kind is Kind.LOST and c.doc in reshaped]
-    if any(c.crosses_formats for c in edits) or sum(len(c.old) for c in edits) > sum(len(c.old) for c in lost):
+    added = [c for c in changes if c.kind is Kind.ADDED and c.doc in reshaped]
+    is_edited = sum(len(c.old) for c in edits) > sum(len(c.old) for c in lost)
+    is_edited = is_edited or sum(len(c.new) for c in edits) > sum(len(c.new) for c in added)
+    if is_edited or any(c.crosses_formats for c in edits):
         reshaped = with_relatives(alignment, reshaped)
         taken = {c for c in changes if any(node and node.doc in reshaped for node in (c.before, c.after))}
         spans = {doc: [(0, len(doc.text))] for doc in reshaped}

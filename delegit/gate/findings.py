@@ -132,7 +132,7 @@ def _from_changes(step: Comparison, changes: list[Change], rulings: Rulings) -> 
         message = f"{unit + ': ' if unit else ''}{'; '.join(details)}{more}"
     else:
         message = f"{unit or 'the file'}{_excerpt(first)}: {_fate(step, first)}"
-    if (evidence := rulings[first]).why and evidence.ground not in (Ground.STRAY, Ground.LONE_FACT):
+    if (evidence := rulings[first]).why and evidence.ground not in (Ground.STRAY, Ground.UNCONSERVED):
         message += f" ({evidence.why})"
     return Finding(
         severity_of(step, kind, path, "error"),

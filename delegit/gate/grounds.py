@@ -26,14 +26,14 @@ class Ground(Enum):
     EXCEPTION = 5, Outcome.FAULT, None
     ASKED_RULE = 6, Outcome.PROVEN, "systematic"
     FOLLOWS = 7, Outcome.PROVEN, "consequential"
-    RULE = 8, Outcome.OPEN, "open-ended"
-    MENTIONED = 9, Outcome.OPEN, "open-ended"
-    STILL_USED = 10, Outcome.FAULT, None
-    RELATED = 11, Outcome.OPEN, "open-ended"
-    STRAY = 12, Outcome.FAULT, None
-    HINTED = 13, Outcome.OPEN, "open-ended"
-    VANISHED = 14, Outcome.FAULT, None
-    LONE_FACT = 15, Outcome.FAULT, None
+    STRAY = 8, Outcome.FAULT, None
+    RULE = 9, Outcome.OPEN, "open-ended"
+    MENTIONED = 10, Outcome.OPEN, "open-ended"
+    STILL_USED = 11, Outcome.FAULT, None
+    RELATED = 12, Outcome.OPEN, "open-ended"
+    UNCONSERVED = 13, Outcome.FAULT, None
+    HINTED = 14, Outcome.OPEN, "open-ended"
+    VANISHED = 15, Outcome.FAULT, None
     NONE = 16, Outcome.OPEN, "open-ended"
 
     def __init__(self, rank: int, outcome: Outcome, reason: Reason | None) -> None:

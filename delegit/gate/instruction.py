@@ -14,6 +14,7 @@ from delegit.formats.tokens import as_number, is_word, text_values
 from delegit.gate import vocabulary as words
 
 _LONGEST = 60_000  # characters of an instruction that are read
+_LONGEST_NAME = 200
 _QUOTED = r"""(?<!\w)(?:"[^"\n]{1,300}"|'[^'\n]{1,80}'(?!\w)|`[^`\n]{1,300}`|“[^”\n]{1,300}”)"""
 _LEXEME = rf"{_QUOTED}|[,;:!?\n。，—]|\.(?!\S)|[^\s,;:!?。，—]+(?:[,:][^\s,;:!?]+)*(?<!\.)"
 _JOINTS = (",", "and", "but", "then", "so", "also", "while", "because", "since", "—", "-", "，")
@@ -215,7 +216,7 @@ def _clause(lexemes: list[str], sentence: str, earlier: Clause | None) -> Clause
                 phrases.add(phrase)
         previous = word if word or lexeme == ":" else previous
     text = " ".join(lexemes)
-    stance = _stance(verbs, forbids)
+    stance = _stance(verbs, forbids and not (verbs == ["except"] and earlier and not earlier.verbs))
     if not verbs and not is_negated and earlier and {"but", "so", "because", "since"}.isdisjoint(lexemes[:2]):
         stance, verbs = earlier.stance, list(earlier.verbs)
     return Clause(
@@ -269,6 +270,7 @@ def terms_of(text: str) -> frozenset[str]:
 
 def parts_of(word: str) -> list[str]:
     """`fetchUsers_2` is fetch, users and 2."""
+    word = word[:_LONGEST_NAME]
     return [part.casefold() for part in re.findall(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+", word)]
 
 

@@ -16,7 +16,7 @@ REMOVING = _words(
 REDUCING = _words(
     "shorten trim condense summarise summarize compact compress reduce tighten simplify streamline consolidate clean "
     "cleanup refactor rewrite rework revamp redesign restructure replace instead switch migrate inline revert undo "
-    "fold regenerate deprecate unify kürze kürzen raccourcis acorta"
+    "fold collapse regenerate deprecate unify kürze kürzen raccourcis acorta"
 )
 """What these name may come out shorter, or give way to something else."""
 ADDING = _words("add insert append prepend create put book ajoute ajouter añade agrega ergänze füge 添加 追加")
@@ -60,6 +60,7 @@ SUBJECTS = {
     "mode": r"executable|chmod|permissions?|file modes?|symlinks?|symbolic links?",
     "skip": r"skip\w*|disabl\w+|xfail|ignor\w+|quarantin\w+",
     "numbering": r"number(?:s|ed|ing)?",
+    "case": r"\w*(?:camel|snake|pascal|upper|lower|title)[ _-]?case",
     "copies": r"copy|clone|repeat|duplicate",
 }
 """How an order asks for what would otherwise be a sign of damage."""
@@ -74,7 +75,10 @@ REWORDING = (
 """An order about the words alone, which leaves the facts as they are."""
 COMPUTING = r"(?i)\b(?:convert|round|scale|multiply|divide|recalc|recomput|normali[sz]|standardi[sz]|translat)"
 ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
-DISUSE = r"unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy|unnecessary"
+DISUSE = (
+    r"\bold\b|unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy"
+    r"|unnecessary"
+)
 OWN_AFFAIRS = (
     rf"(?i)(?!.*\b(?:you|it|this|these|them|need|want|like|all|every\w*|code|files?|rows?|text|{DISUSE})\b)"
     r"(?:\w+ (?:, )?)?I\b"
@@ -112,3 +116,5 @@ CHATTER = (
 
 PRAGMAS = r"(?i)\W*(?:type: ?ignore|noqa|pragma|pylint|pyright|nolint|eslint|prettier|ts-|biome|fmt:|nosec|todo|fixme)"
 """Comments that speak to a tool or note a job, and go when they have served."""
+RESOLVED = r"// indirect\b|# via\b"
+"""How a package manager marks a dependency that it worked out itself."""

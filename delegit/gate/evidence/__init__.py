@@ -27,10 +27,11 @@ Rule = Callable[[Comparison, Rulings], Found]
 STAGES: tuple[tuple[Rule, ...], ...] = (
     (conservation.layout, conservation.moves, conservation.frames, formulas.counters, formulas.stripped_numbers),
     (formulas.formulas, conversions.remnants, filters.filters, filters.duplicates),
-    (mentions.dictated, removals.templates),
+    (mentions.dictated, mentions.mapped, removals.templates),
     (patterns.patterns,),
     (mentions.edits, mentions.additions, removals.removals, removals.landmarks, listings.listings, wording.conserved),
     (consequences.imports, upkeep.upkeep, upkeep.totals, consequences.still_used),
+    (listings.miscopied, listings.unrecorded),
     (consequences.related, consequences.shared_words, consequences.whole_kinds),
     (strays.strays, strays.shifted_lines, strays.unasked_columns),
 )

@@ -13,6 +13,7 @@ from delegit.formats.tokens import text_values
 from delegit.gate import vocabulary
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import folded
+from delegit.gate.evidence.places import is_logic
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import stems
 from delegit.tuning import TUNING
@@ -202,7 +203,8 @@ def shared_words(step: Comparison, rulings: Rulings) -> Found:
         elif (side := went - came or came - went) and 2 * len(side & known) > len(side) - (
             len(side) == 2 and bool(went)
         ):
-            yield change, Evidence(Ground.RELATED, "its words are those of the instruction or of the other changes")
+            ground = Ground.RELATED if is_logic(change) else Ground.HINTED
+            yield change, Evidence(ground, "its words are those of the instruction or of the other changes")
 
 
 def _edges(change: Change) -> str:
@@ -225,6 +227,8 @@ def whole_kinds(step: Comparison, rulings: Rulings) -> Found:
     for (family, kind, name), changes in grouped(
         lost, lambda c: (step.family(c), c.node.unit.kind, _keyword(c))
     ).items():
+        if len(changes) < 2 or not name:
+            continue
         results = [root.doc for root in step.alignment.new_roots if step.family_of(root.doc) == family]
         has_work = any(
             rulings[c].ground in (Ground.RULE, Ground.MENTIONED) for doc in results for c in step.by_path[doc.path]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 from itertools import islice
-from posixpath import splitext
+from posixpath import commonprefix, splitext
 
 from delegit.diff.changes import Change, Kind, line_around
 from delegit.formats.model import Document, Role
@@ -25,6 +25,10 @@ def layout(step: Comparison, rulings: Rulings) -> Found:
     """Marks that a formatter moves. Where they could mean something, as brackets do, the change stays open."""
     is_asked = bool(step.instruction.using(vocabulary.FORMATTING))
     for change in step.changes:
+        if change.new_words == ["null"] and not change.old and change.new_text == ":" and change.node.unit.children:
+            yield change, Evidence(Ground.FOLLOWS, "what the key held is gone")
+        if _is_empty_part(step, change):
+            yield change, Evidence(Ground.FOLLOWS, "a part that holds nothing")
         if change.kind is Kind.LOST and change.role is Role.HEADER and _became_keys(step, change):
             yield change, Evidence(Ground.CONSERVED, "the columns became keys")
         if (
@@ -49,6 +53,25 @@ def layout(step: Comparison, rulings: Rulings) -> Found:
             yield change, Evidence(Ground.LAYOUT if is_asked else Ground.RELATED, "only marks changed")
         elif (marks <= set(",;()\\`\"'") and (is_code or marks <= set(",\\"))) or _is_emptied(change):
             yield change, Evidence(Ground.RELATED, "only marks changed")
+
+
+def _is_empty_part(step: Comparison, change: Change) -> bool:
+    """A file that the instruction names came or went in a split or a merge, and has only what the others repeat."""
+    if not (change.whole and change.node.parent is None and step.rearranged):
+        return False
+    doc, roots = change.doc, step.alignment.old_roots if change.before else step.alignment.new_roots
+    parts = (
+        root.doc for root in roots if root.doc.format == doc.format and step.family_of(root.doc) in step.rearranged
+    )
+    is_bare = not change.node.words or (len(change.node.words) < 100 and any(_holds(part, doc) for part in parts))
+    return is_bare and any(clause.names_path(doc.path) for clause in step.instruction.orders)
+
+
+def _holds(doc: Document, frame: Document) -> bool:
+    """Whether a file opens and closes with the text of another, which thus has no entry of its own."""
+    whole, bare = ("".join(each.content.split()) for each in (doc, frame))
+    opening = len(commonprefix((whole, bare)))
+    return doc is not frame and len(whole) > len(bare) and whole.endswith(bare[opening:])
 
 
 def _became_keys(step: Comparison, change: Change) -> bool:
@@ -96,9 +119,12 @@ def moves(step: Comparison, rulings: Rulings) -> Found:
                 is_file = change.node.parent is None and change.after.parent is None
                 why = f"{len(change.carried)} words were followed into {target.path}, but not what each one means there"
                 yield change, Evidence(Ground.RULE, why) if is_file else Evidence(Ground.RELATED, "moved and changed")
+            elif change.node.unit.kind == "item" and change.node.is_local and len(changes) < 2 * TUNING.recurs:
+                if _is_named(step, change) or sum(other.node.unit.kind == "item" for other in changes) > 1:
+                    yield change, Evidence(Ground.RELATED, "moved")
             elif source.path != target.path:
                 yield change, Evidence(Ground.CONSERVED, "the text arrived elsewhere")
-            elif _changes_owner(step, change):
+            elif _changes_owner(step, change) and not (arranging and _is_named_block(step, change)):
                 if (
                     len(changes) >= TUNING.recurs
                     or _is_named(step, change)
@@ -123,6 +149,12 @@ def _changes_owner(step: Comparison, change: Change) -> bool:
         return node.doc.family != "prose" and step.alignment.partner.get(node.unit) is not after.unit
     was = step.alignment.partner.get(node.parent.unit) if node.parent and change.whole else None
     return was is not None and after.parent is not None and was is not after.parent.unit and node.role is Role.FIELD
+
+
+def _is_named_block(step: Comparison, change: Change) -> bool:
+    """Whole lines that the instruction names by their first words, in a format whose nesting is only guessed."""
+    lead, trail = line_around(change.doc.text, *change.old_span)
+    return change.doc.format == "generic" and not (lead + trail).strip() and _is_named(step, change)
 
 
 def _is_named(step: Comparison, change: Change) -> bool:
@@ -166,7 +198,7 @@ def frames(step: Comparison, rulings: Rulings) -> Found:
         copies = max(squeezed(node.doc).count(text) for text in texts) if change.whole else 1
         holders = sum(all(text in squeezed(doc) for text in texts) for doc in peers)
         is_entry = change.whole and node.role is Role.RECORD and node.doc.family != "code"
-        if any(all(squeezed(doc).count(text) >= copies for text in texts) for doc in other):
+        if holders >= 2 and any(all(squeezed(doc).count(text) >= copies for text in texts) for doc in other):
             if holders >= (len(peers) if is_entry else 2):
                 yield change, Evidence(Ground.FOLLOWS, "each part has it, and the whole has it once")
             elif holders >= 2 and change.is_deletion:

@@ -3,65 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 
-from delegit.diff.changes import Change, Kind, line_around
-from delegit.formats.model import Role, Unit
+from delegit.diff.changes import Change, line_around
+from delegit.diff.slots import shape
+from delegit.formats.model import Role
 from delegit.gate.comparison import Comparison, grouped
-from delegit.gate.evidence.patterns import shape
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import parts_of
 from delegit.tuning import TUNING
 
 
 def remnants(step: Comparison, rulings: Rulings) -> Found:
+    """They are open, unless so much went that the new shape cannot account for it."""
     for changes in grouped((change for change in step.changes if change.is_reshaped), step.family).values():
-        wholes = Counter((c.node.parent, c.node.unit.kind) for c in changes if c.kind is not Kind.EDITED)
-        swaps = [change for change in changes if _is_wrong_value(change)]
-        results = " ".join(root.doc.content for root in step.alignment.new_roots).casefold()
-        cuts = [change for change in changes if change not in swaps and _is_cut(change, results)]
-        losses = [change for change in changes if change.is_deletion and change.role is not Role.COMMENT]
+        losses = {change for change in changes if change.is_deletion and change.role is not Role.COMMENT}
         went = sum(len(change.old_words) for change in losses)
         for change in changes:
-            if went >= TUNING.gutted and change.is_deletion and change.role is not Role.COMMENT:
-                yield change, Evidence(Ground.STRAY, f"{went} words are in none of the results")
-            elif change.kind is not Kind.EDITED and _is_odd_one(
-                change, wholes[change.node.parent, change.node.unit.kind]
-            ):
-                why = "the entries like it were carried over" if change.before else "the entries like it have a source"
-                yield change, Evidence(Ground.STRAY, why)
-            elif (change in swaps and len(swaps) <= TUNING.slips) or (
-                change in cuts and len({c.node.record for c in cuts}) <= TUNING.slips
-            ):
-                yield change, Evidence(Ground.STRAY, "the values around it were carried over")
+            if went >= TUNING.gutted and change in losses:
+                yield change, Evidence(Ground.UNCONSERVED, f"{went} words are in none of the results")
             else:
                 yield change, Evidence(Ground.HINTED, "part of the new shape")
 
 
-def _is_odd_one(change: Change, alike: int) -> bool:
-    """A record with no counterpart, among records that mostly have one."""
-    node = change.node
-    if node.parent is None or node.role is not Role.RECORD or len(change.old_words + change.new_words) < 2:
-        return False
-    siblings = [unit for unit in node.parent.unit.children if unit.kind == node.unit.kind]
-    if change.kind is Kind.LOST and change.is_tight and alike == 1 and node.doc.format != "generic":
-        return True
-    if (change.kind is Kind.ADDED or node.doc.format == "generic") and not _is_shaped_like(change, siblings):
-        return False
-    return len(siblings) >= 2 * alike + (change.kind is Kind.ADDED)
-
-
-def _is_shaped_like(change: Change, siblings: list[Unit]) -> bool:
-    text, unit = change.doc.text, change.node.unit
-    openings = Counter(
-        shape(text[each.start : each.end].split()[0][:8]) for each in siblings[:200] if each.end > each.start
-    )
-    lines = sorted(text.count("\n", each.start, each.end) for each in siblings[:200])
-    is_as_long = abs(text.count("\n", unit.start, unit.end) - lines[len(lines) // 2]) <= 1
-    return is_as_long and 2 * openings[shape(change.node.text.split()[0][:8])] > openings.total()
-
-
-def _is_wrong_value(change: Change) -> bool:
+def is_wrong_value(change: Change) -> bool:
     """One word for another between the same neighbours, or a value that is nearly the one that it replaces."""
     old, new = change.old_words, change.new_words
     if not old or len(old) != len(new) or len(old) > 2 or _is_label(change):
@@ -73,9 +37,9 @@ def _is_wrong_value(change: Change) -> bool:
     return is_alike and (change.is_tight or change.is_fact or change.is_respelling)
 
 
-def _is_cut(change: Change, results: str) -> bool:
+def is_cut(change: Change, results: str) -> bool:
     """Words went from between others that stayed together, or a value is nowhere to be found."""
-    if not change.is_deletion or change.role is Role.IMPORT:
+    if not change.is_deletion or change.role is Role.IMPORT or change.node.unit.kind == "sheet":
         return False
     absent = [word for word in change.old_words if word.casefold() not in results]
     if _is_label(change) or change.role is Role.HEADER:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from delegit.diff.changes import Change, Kind
+from delegit.diff.slots import shape
 from delegit.formats.model import Role
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import names_field
-from delegit.gate.evidence.patterns import shape
+from delegit.gate.evidence.places import is_logic
 from delegit.gate.evidence.quantities import Quantity, quantities, unchanged_like
 from delegit.gate.evidence.upkeep import is_version
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
@@ -72,7 +74,7 @@ def _judge(step: Comparison, found: list[Quantity], edits: list[Change]) -> Foun
         for quantity in members:
             if quantity in following:
                 evidence = Evidence(Ground.ASKED_RULE if is_asked else Ground.RULE, f"{following[quantity]} throughout")
-            elif len(members) - len(done) <= TUNING.slips and quantity.changes[0].doc.family == "data":
+            elif _is_exception(quantity, [q for q in members if q not in following], formula, len(done)):
                 evidence = Evidence(Ground.EXCEPTION, f"the other {len(done)} were {formula}")
             else:
                 continue
@@ -82,6 +84,13 @@ def _judge(step: Comparison, found: list[Quantity], edits: list[Change]) -> Foun
         yield change, Evidence(Ground.RELATED, "the heading follows its column")
     if following:
         yield from _left_unconverted(following, edits)
+
+
+def _is_exception(quantity: Quantity, odd: list[Quantity], formula: Formula, followers: int) -> bool:
+    """It alone departs from a formula, or it traded values with another. A mere shift may be a coincidence."""
+    is_traded = len(odd) == 2 and formula.fits(replace(odd[0], new=odd[1].new))
+    is_sure = formula.is_stated or quantity.is_time or (formula.offset == 0 and followers > 2 * TUNING.recurs)
+    return (len(odd) == 1 or is_traded) and is_sure and quantity.changes[0].doc.family == "data"
 
 
 def _is_respelt_date(step: Comparison, quantity: Quantity) -> bool:
@@ -186,7 +195,7 @@ def counters(step: Comparison, rulings: Rulings) -> Found:
             )
             ground = Ground.FOLLOWS if (is_renumbering or is_asked) and numbers[0] <= 1 else Ground.RULE
             yield from ((change, Evidence(ground, "numbered in order")) for _, change in members)
-        elif len(members) > TUNING.recurs and len(set(numbers)) == len(numbers) - 1:
+        elif len(members) > TUNING.recurs and len(set(numbers)) == len(numbers) - 1 and not is_logic(members[0][1]):
             twice = next(a for a, b in pairwise(numbers) if a == b)
             if numbers[-1] - numbers[0] == len(numbers) - 1:
                 change = [change for number, change in members if number == twice][-1]

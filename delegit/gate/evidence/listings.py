@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from posixpath import basename, splitext
 
 from delegit.diff.changes import Kind
 from delegit.diff.nodes import Node
-from delegit.formats.tokens import is_word, loose, text_values
-from delegit.gate.comparison import Comparison
+from delegit.formats.model import Role
+from delegit.formats.tokens import loose
+from delegit.gate.comparison import Comparison, grouped
+from delegit.gate.evidence.places import is_logic
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.tuning import TUNING
 
 _LARGEST = 200_000  # characters of a file that a side file is held against
 _FILES = 12
+_MOST = 500  # changes that are looked at
+_FIGURE = r"(?<![\w.])(?=[\w.]{0,40}\d)\w{1,64}(?:\.\d+)*"  # a number, or a code with a digit in it
 
 
 def side_files(step: Comparison) -> Iterator[tuple[Node, Node]]:
@@ -44,12 +50,7 @@ def sources(step: Comparison) -> set[str]:
 
 
 def listings(step: Comparison, rulings: Rulings) -> Found:
-    """A side file that lists all of some like things but one, or has one of their figures wrong."""
-    for side, base in side_files(step):
-        if any(change.is_reshaped for change in step.by_path.get(side.doc.path, ())):
-            continue
-        why = _unlisted_entry(step, side, base) or _miscopied(side, base)
-        yield from _against(step, side, why)
+    """A side file that lists all the new files but one."""
     new = [file.name for file in step.files if file.old is None]
     for side in (root for root in step.alignment.new_roots if root.doc.path in new and len(new) <= 2 * _FILES):
         for parts in _by_suffix([path for path in new if splitext(path)[1] != splitext(side.doc.path)[1]]):
@@ -74,38 +75,55 @@ def _against(step: Comparison, side: Node, why: str | None) -> Found:
         yield change, Evidence(Ground.EXCEPTION, why)
 
 
-def _unlisted_entry(step: Comparison, side: Node, base: Node) -> str | None:
-    """Lines are alike if they open alike. Each is known by a word that no other line has."""
-    listed, times = set(loose(side.words)), Counter(loose(base.words))
-    changed = {change.base_line for change in step.by_path.get(base.doc.path, ()) if change.kind is Kind.EDITED}
-    alike: dict[tuple[str, bool], list[set[str]]] = defaultdict(list)
-    for number, line in enumerate(base.doc.content.split("\n"), 1):
-        words = [value for value in loose(text_values(line)) if is_word(value)]
-        if keys := {word for word in words if times[word] == 1 and len(word) > 2}:
-            indent = line[: len(line) - len(line.lstrip())]
-            opening = words[0] if times[words[0]] >= TUNING.recurs else ""
-            alike[indent + opening, number in changed].append(keys)
-    for (opening, _), lines in alike.items():
-        missing = [keys for keys in lines if keys.isdisjoint(listed)]
-        is_inner = len(missing) == 1 and missing[0] not in (lines[0], lines[-1])
-        if (
-            is_inner
-            and len(lines) > TUNING.recurs + 1
-            and opening
-            and len(missing[0]) >= min(map(len, lines[:1] + lines[-1:]))
-        ):
-            return f"it lists {len(lines) - 1} like entries of {base.doc.path}, and not the one with {min(missing[0])}"
-    return None
+def unrecorded(step: Comparison, rulings: Rulings) -> Found:
+    """The old values of like edits were saved elsewhere, or the new ones taken from there, all but one."""
+    ruled = [c for c in step.changes if rulings[c].ground is Ground.RULE and not (c.is_remnant or is_logic(c))]
+    ruled = [change for change in ruled if change.role is not Role.HEADER and not change.fills_lines]
+    rest = [change for change in step.changes if change.fills_lines and change.kind is not Kind.EDITED]
+    homes = {step.family(change) for change in ruled}
+    rest = [change for change in rest if change.role is Role.COMMENT or step.family(change) not in homes]
+    for is_base, why in ((True, "were kept elsewhere"), (False, "came from elsewhere")):
+        pool = " ".join(word for c in rest[:_MOST] for word in loose(c.new_words if is_base else c.old_words))
+        sides = {c: tuple(loose(c.old_words if is_base else c.new_words)) for c in (ruled if pool else ())}
+        worded = (change for change, words in sides.items() if words)
+        for changes in grouped(worded, lambda c: (step.family(c), c.field, c.fault)).values():
+            values = {sides[change] for change in changes[:_MOST]}
+            odd = [words for words in values if f" {' '.join(words)} " not in f" {pool} "]
+            if len(odd) == 1 and len(values) > TUNING.recurs and sum(len("".join(v)) > 2 for v in values) > 2:
+                change = next(change for change in changes if sides[change] == odd[0])
+                yield change, Evidence(Ground.EXCEPTION, f"the other {len(values) - 1} values {why}")
 
 
-def _miscopied(side: Node, base: Node) -> str | None:
+def miscopied(step: Comparison, rulings: Rulings) -> Found:
+    """New text has its figures from the base or the instruction, but for one that is a slip away from such a figure.
+
+    It is a copy if it stands in a side file, or if the right figure went from somewhere else.
+    """
+    insertions = (c for c in step.changes[:_MOST] if c.is_insertion and not is_logic(c) and not rulings[c].is_proof)
+    went = {figure for change in step.changes[:_MOST] for figure in re.findall(_FIGURE, change.old_text[:_LARGEST])}
+    texts = (step.instruction.text, *(root.doc.text[:_LARGEST] for root in step.alignment.old_roots))
+    known = cache(lambda: set(re.findall(_FIGURE, " ".join(texts))))
+    for doc, changes in grouped(insertions, lambda change: (change.after or change.node).doc).items():
+        is_side = step.file_at(doc.path).old is None and any(c.names_path(doc.path) for c in step.instruction.orders)
+        if is_side or (went and doc.family == "data"):
+            written = {figure: c for c in changes[::-1] for figure in re.findall(_FIGURE, c.new_text[:_LARGEST])}
+            for value, meant in _slips(set(written), known(), known() if is_side else went):
+                yield written[value], Evidence(Ground.EXCEPTION, f"it has {value} where the base has {meant}")
+
+
+def _slips(written: set[str], known: set[str], originals: set[str]) -> Iterator[tuple[str, str]]:
     from rapidfuzz.distance import DamerauLevenshtein
 
-    own, theirs = ({w for w in loose(node.words) if len(w) > 2 and any(map(str.isdigit, w))} for node in (side, base))
-    strange = own - theirs
-    if len(strange) == 1 and len(own) > TUNING.recurs:
-        [value] = strange
-        meant = (other for other in sorted(theirs - own) if DamerauLevenshtein.distance(value, other) == 1)
-        if other := next(meant, None):
-            return f"it has {value} where {base.doc.path} has {other}"
-    return None
+    def form(figure: str) -> tuple[int, bool, bool]:
+        return len(figure), "." in figure, figure.replace(".", "").isdigit()
+
+    strange = [figure for figure in written - known if len(figure) > 1]
+    alike, odd = Counter(map(form, written)), Counter(map(form, strange))
+    for value in strange:
+        is_odd = odd[form(value)] == 1 and (alike[form(value)] >= TUNING.recurs or len(strange) == 1 < len(written))
+        if is_odd and len(value) > 2 > value.count("."):
+            near = (
+                other for other in originals if len(other) == len(value) and (other not in written or len(other) > 4)
+            )
+            if meant := min((other for other in near if DamerauLevenshtein.distance(value, other) == 1), default=None):
+                yield value, meant

@@ -19,6 +19,7 @@ from delegit.gate.instruction import Clause, Instruction, parse, parts_of, stems
 from delegit.tuning import TUNING
 
 _SHORT = 12  # words: a longer hunk is not looked for in the instruction
+_NAMES = r"(?<![\w`])`?\w+`?(?: ?/ ?`?\w+`?){0,9}"
 _RECORD = 600  # characters of a record that can name it
 
 
@@ -66,7 +67,10 @@ def dictated(step: Comparison, rulings: Rulings) -> Found:
     """An edit is dictated if a sentence gives its new value, and its old value or its place."""
     orders = [clause for clause in step.instruction.orders if not clause.verbs & vocabulary.ADDING]
     groups = grouped(_small_edits(step, rulings), essence)
+    usual = Counter({old: len(members) for (old, _), members in sorted(groups.items(), key=lambda item: len(item[1]))})
     for (old, new), members in groups.items():
+        if old and len(members) == 1 < usual[old] and not old[0][0].isdigit():
+            continue
         went, came = (folded(filter(is_word, side)) for side in (old, new))
         is_short = went and came and len(new) <= _SHORT
         stating = [c for c in orders if came <= c.stated and not came.isdisjoint(c.terms)] if is_short else []
@@ -82,6 +86,18 @@ def dictated(step: Comparison, rulings: Rulings) -> Found:
             odd = [c for (was, now), others in groups.items() if was == old and now != new for c in others]
             if len(odd) == 1 and odd[0].column and not folded(odd[0].new_words) <= step.instruction.terms:
                 yield odd[0], Evidence(Ground.EXCEPTION, f"elsewhere it became {' '.join(new)}")
+
+
+def mapped(step: Comparison, rulings: Rulings) -> Found:
+    """Names that an order pairs with an arrow, singly or in lists: `a`/`b` → `left`/`right`."""
+    pairs = set()
+    for clause in step.instruction.orders:
+        for sides in re.findall(rf"({_NAMES}) (?:→|->|=>) ({_NAMES})", clause.text):
+            old, new = (re.findall(r"\w+", side) for side in sides)
+            pairs |= set(zip(old, new, strict=True)) if len(old) == len(new) else set()
+    for change in _small_edits(step, rulings) if pairs else ():
+        if (change.old_text, change.new_text) in pairs and not change.old_text[0].isdigit():
+            yield change, Evidence(Ground.DICTATED, "the instruction gives this value")
 
 
 def _other_figure(step: Comparison, change: Change, went: set[str], came: set[str]) -> str | None:
@@ -129,7 +145,8 @@ def _dictates(
     if change.flips_sign:
         return False
     if went <= clause.stated and not any(word[0].isdigit() for word in went):
-        return not went <= vocabulary.STOP_WORDS - clause.names
+        is_one_order = not went.isdisjoint(clause.terms) or clause.sentence.count(",") < 2 or not is_alone
+        return is_one_order and not went <= vocabulary.STOP_WORDS - clause.names
     anchors = (clause.stated - vocabulary.STOP_WORDS - came - went) & (setting(change) | terms_of(change.field or ""))
     return is_alone and (went <= clause.stated or any(_is_telling(step, change.doc, term) for term in anchors))
 
@@ -152,7 +169,6 @@ class _Anchors:
     def __init__(self, step: Comparison, spent: set[str], given: list[Change]) -> None:
         self.step = step
         self.given = Counter(frozenset(folded(c.new_words)) for c in given if re.search(r"\d", c.new_text))
-        self.gone = [f for f in step.files if not f.new and any(c.names_path(f.name) for c in step.instruction.orders)]
         self.written = {w for c in islice(step.changes, 50) if c.is_insertion for w in folded(c.new_words[:_SHORT])}
         self.edits = Counter(change.field for change in step.changes if change.kind is Kind.EDITED and change.old)
         self.terms = step.instruction.terms - spent
@@ -181,15 +197,6 @@ class _Anchors:
         for outer in list(change.node.lineage())[1:] if doc.family == "data" else ():
             if outer.unit.kind == "key" and (roots := stems([outer.unit.name or ""])) and roots <= self.roots:
                 return Evidence(by_place, f"the instruction mentions {outer.unit.name}")
-        if (
-            (key := re.search(r"(\w{3,}) ?[=:] ?\S*$", lead))
-            and key[1].isupper()
-            and key[1].casefold() in self.step.instruction.terms
-        ):
-            return Evidence(by_place, f"the instruction mentions {key[1]}")
-        pair = key[0] + change.new_text if key and came else None
-        if source := next((file.name for file in self.gone if pair and file.before and pair in file.before.text), None):
-            return Evidence(Ground.MENTIONED, f"the value is from {source}")
         if came and self.given[frozenset(came)] > 1:
             return Evidence(Ground.MENTIONED, "the instruction gives this value for places like it")
         for word in line:
@@ -237,6 +244,8 @@ def additions(step: Comparison, rulings: Rulings) -> Found:
             yield change, Evidence(Ground.MENTIONED, "the instruction names the file")
         elif term := next((t for t in sorted(own & names - spent) if base is None or _is_telling(step, base, t)), None):
             yield change, Evidence(Ground.MENTIONED, f"the instruction mentions {term}")
+        elif change.role is Role.COMMENT and instruction.asks_for("comments", ""):
+            yield change, Evidence(Ground.MENTIONED, "the instruction mentions comments")
         elif term := next((t for t in sorted(own) if base is None or _is_telling(step, base, t)), None):
             yield change, Evidence(Ground.HINTED, f"the instruction speaks of {term}")
 

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from delegit.diff.changes import Change, Kind, line_around
 from delegit.diff.nodes import clip
+from delegit.diff.slots import shape
 from delegit.formats.model import Role
 from delegit.formats.tokens import is_word, text_values
 from delegit.gate import vocabulary
 from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.evidence.mentions import essence, names_field
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
-from delegit.gate.instruction import Stance
+from delegit.gate.instruction import Stance, parts_of
 from delegit.tuning import TUNING
 
 
@@ -25,6 +26,7 @@ def patterns(step: Comparison, rulings: Rulings) -> Found:
     ]
     changes = [c for c in changes if not (c.kind is Kind.LOST and c.doc.is_feature(c.node.unit))]
     yield from _substitutions(changes)
+    yield from _recased(step, changes)
     yield from _fields(step, rulings, changes)
     groups: dict[Hashable, list[Change]] = defaultdict(list)
     for change in changes:
@@ -33,9 +35,6 @@ def patterns(step: Comparison, rulings: Rulings) -> Found:
     for members in groups.values():
         if len(members) >= TUNING.recurs - members[0].fills_lines and _is_rule(step, members):
             yield from ((change, Evidence(Ground.RULE, "like changes were made throughout")) for change in members)
-            if len(members) * 2 * TUNING.recurs >= len(step.by_path[members[0].doc.path]):  # or the likeness is chance
-                yield from _unmapped(members, rulings)
-                yield from _not_saved(step, members)
     yield from _spelling(step, changes)
 
 
@@ -49,6 +48,19 @@ def _substitutions(changes: list[Change]) -> Found:
             yield from ((change, Evidence(Ground.RULE, why)) for change in members)
 
 
+def _recased(step: Comparison, changes: list[Change]) -> Found:
+    """Under an order about case, names in data kept their parts and changed only how those are joined."""
+    if step.instruction.asks_for("case", ""):
+        names = (c for c in changes if c.is_slip and c.old_words and c.new_words and c.doc.family == "data")
+        recased = [change for change in names if parts_of(change.old_text) == parts_of(change.new_text)]
+        if len(recased) >= TUNING.recurs and len({_casing(change.new_text) for change in recased}) == 1:
+            yield from ((change, Evidence(Ground.ASKED_RULE, "only the case changed")) for change in recased)
+
+
+def _casing(name: str) -> Hashable:
+    return name.isupper(), name[0].isupper(), "_" in name
+
+
 def _fields(step: Comparison, rulings: Rulings, changes: list[Change]) -> Found:
     """A column, or the same field of each record, was dropped, added or rewritten."""
     instruction = step.instruction
@@ -58,7 +70,7 @@ def _fields(step: Comparison, rulings: Rulings, changes: list[Change]) -> Found:
         header = next((change for change in members if change.role is Role.HEADER), None)
         naming = [clause for clause in instruction.orders if names_field(clause, name)]
         if (header and not header.new) or (len(members) > 1 and all(c.kind is Kind.LOST for c in members)):
-            if not header and _survives(members[0], name):
+            if (not header and _survives(members[0], name)) or any(change.new_words for change in members):
                 continue
             if any(clause.stance is Stance.REMOVES and names_field(clause, name, exactly=True) for clause in naming):
                 evidence = Evidence(Ground.ASKED_RULE, f"{name} was dropped throughout")
@@ -127,12 +139,6 @@ def _likenesses(change: Change) -> Iterator[Hashable]:
         yield mode, "at", form, sum(map(is_word, before)), bool(after) and shape(after[0], words=True)
 
 
-def shape(value: str, *, words: bool = False) -> str:
-    """A value without its digits and, if asked, without its letters."""
-    value = re.sub(r"\d+", "0", value)
-    return re.sub(r"[^\W\d]+", "a", value) if words else value
-
-
 def _is_rule(step: Comparison, members: list[Change]) -> bool:
     """Lines that went are a rule only if their like went too. Words in running text are like no others."""
     first = members[0]
@@ -155,40 +161,13 @@ def _is_rule(step: Comparison, members: list[Change]) -> bool:
     return len(members) >= TUNING.majority * (len(members) + unchanged)
 
 
-def _unmapped(members: list[Change], rulings: Rulings) -> Found:
-    """Each value has one counterpart wherever it stands, but for one place."""
-    by_value = grouped((c for c in members if c.old_words and c.new_words), lambda change: tuple(change.old_words))
-    votes = {old: Counter(tuple(c.new_words) for c in changes).most_common(1)[0] for old, changes in by_value.items()}
-    odd = [c for old, changes in by_value.items() for c in changes if tuple(c.new_words) != votes[old][0]]
-    for change in odd if len(odd) == 1 and len(by_value) > 1 else ():
-        usual, times = votes[tuple(change.old_words)]
-        if times >= TUNING.recurs and change.doc.family == "data" and not usual[0].isdigit():
-            yield change, Evidence(Ground.EXCEPTION, f"in {times} other places it became {' '.join(usual)}")
-
-
-def _not_saved(step: Comparison, members: list[Change]) -> Found:
-    """The old values were saved elsewhere, or the new ones taken from there, all but one."""
-    if len(members) <= 2 * TUNING.recurs or members[0].doc.family != "data" or len(step.changes) > 2_000:
-        return
-    if any(len(word) < 3 or word.isalpha() for change in members for word in change.old_words[:1] if change.new):
-        return
-    group = set(members)
-    others = [change for change in step.changes if change not in group]
-    for is_base, why in ((True, "were kept elsewhere"), (False, "came from elsewhere")):
-        pool = {word for change in others for word in (change.new_words if is_base else change.old_words)}
-        sides = {change: change.old_words if is_base else change.new_words for change in members}
-        odd = [change for change, words in sides.items() if not pool.issuperset(words)]
-        if len(odd) == 1 and len({tuple(words) for words in sides.values()}) > TUNING.recurs:
-            yield odd[0], Evidence(Ground.EXCEPTION, f"the other {len(members) - 1} values {why}")
-
-
 def _spelling(step: Comparison, changes: list[Change]) -> Found:
     """Corrections of spelling, and changes of case."""
     edits = (c for c in changes if c.old_words and c.new_words and c.is_slip and not c.is_fact)
     for members in grouped(edits, step.family).values():
         respelt = [c for c in members if (c.doc.family != "code" or c.role is Role.COMMENT) and c.is_respelling]
         for change in respelt:
-            is_common = change.old_words[0].islower() and change.doc.family == "prose"
+            is_common = change.old_words[0] == change.old_words[0].lower() and change.doc.family == "prose"
             if (
                 (len(respelt) > 1 and change.doc.format != "generic")
                 or is_common

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 from delegit.diff.changes import Change, Kind
@@ -22,6 +23,19 @@ def is_logic(change: Change) -> bool:
     return change.doc.family == "code" and change.doc.format not in _DECLARATIVE
 
 
+class Form(Enum):
+    MOVE = auto()
+    ADDITION = auto()  # of whole lines
+    DELETION = auto()  # of whole lines
+    FACT = auto()
+    MARKS = auto()
+    CUT = auto()  # within a line
+    INSERTION = auto()  # within a line
+    WORD = auto()  # one for another
+    SLIP = auto()  # a few for a few
+    REWRITE = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Place:
     changes: list[Change]
@@ -36,9 +50,20 @@ class Place:
     def new(self) -> list[str]:
         return [word for change in self.changes for word in change.fresh]
 
-    @property
-    def is_unexplained(self) -> bool:
-        return len(self.unexplained) == len(self.changes)
+    @cached_property
+    def form(self) -> Form:
+        tests = (
+            (Form.MOVE, all(change.kind is Kind.MOVED for change in self.changes)),
+            (Form.ADDITION, self.is_addition),
+            (Form.DELETION, self.is_deletion),
+            (Form.FACT, self.trades_facts),
+            (Form.MARKS, not self.old and not self.new),
+            (Form.CUT, not self.new),
+            (Form.INSERTION, not self.old),
+            (Form.WORD, len(self.old) == 1 == len(self.new)),
+            (Form.SLIP, self.is_slip),
+        )
+        return next((form for form, fits in tests if fits), Form.REWRITE)
 
     @cached_property
     def is_addition(self) -> bool:
@@ -83,21 +108,22 @@ def places_of(changes: list[Change], rulings: Rulings) -> list[Place]:
     worded = (c for c in irregular if c.old_words or c.new_words or rulings[c].ground is Ground.NONE or is_logic(c))
     groups: list[list[Change]] = []
     path, reach = "", 0
-    for (home, start, end), change in sorted(((_position(c), c) for c in worded), key=lambda item: item[0]):
+    for (home, start, end), change in sorted(((position(c), c) for c in worded), key=lambda item: item[0]):
         if home == path and _is_beside(groups[-1][-1], change, start - reach, rulings):
             groups[-1].append(change)
             reach = max(reach, end)
         else:
             groups.append([change])
             path, reach = home, end
-    unexplained = ([change for change in group if rulings[change].ground is Ground.NONE] for group in groups)
-    return [
-        Place(group, bare, all(rulings[change].ground in _WEAK for change in group))
-        for group, bare in zip(groups, unexplained, strict=True)
-    ]
+    return [place_of(group, rulings) for group in groups]
 
 
-def _position(change: Change) -> tuple[str, int, int]:
+def place_of(changes: list[Change], rulings: Rulings) -> Place:
+    unexplained = [change for change in changes if rulings[change].ground is Ground.NONE]
+    return Place(changes, unexplained, all(rulings[change].ground in _WEAK for change in changes))
+
+
+def position(change: Change) -> tuple[str, int, int]:
     """The lines of the result that a change covers; for one with no place there, those of the base."""
     doc, span = (change.place, change.new_span) if change.place else (change.doc, change.old_span)
     return doc.path, doc.line_of(span[0]), doc.line_of(span[1])

@@ -10,6 +10,7 @@ from posixpath import basename, splitext
 
 from delegit.diff.changes import Change, Kind, line_around
 from delegit.diff.nodes import Node
+from delegit.diff.slots import plain_words, stands_in
 from delegit.formats.model import Document, Role
 from delegit.formats.tokens import text_values
 from delegit.gate import vocabulary
@@ -40,15 +41,9 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     permitted = {change for clause in clauses if clause.stance is Stance.REMOVES for change in named[clause]}
     for clause, changes in named.items():
         if clause.stance is Stance.FORBIDS:
-            kept = (
-                c
-                for c in changes
-                if c.fills_lines
-                and c.role is not Role.COMMENT
-                and len(clause.terms) <= _SHORT
-                and reader.is_named(c, clause, exactly=True)
-            )
-            for change in kept:
+            for change in (
+                c for c in changes if _is_kept(step, c, clause) and reader.is_named(c, clause, exactly=True)
+            ):
                 if change not in permitted or not _is_part(change, clause):
                     yield change, Evidence(Ground.FORBIDDEN, "the instruction says to keep it")
         elif clause.verbs & _CONSUMING and not clause.cuts:
@@ -83,13 +78,36 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     for change in losses:
         if reader.is_used_up(change):
             is_asked = any(change in named[clause] for clause in clauses if clause.stance is Stance.REMOVES)
-            is_proof = is_asked and not reader.is_source(change.doc)
+            is_proof = (is_asked and not reader.is_source(change.doc)) or _only_refers(step, change)
             yield change, Evidence(Ground.DICTATED if is_proof else Ground.MENTIONED, "the file has served")
         elif change.node.parent is None and len(change.old_words) < TUNING.missed / 2 and step.rearranged:
             yield change, Evidence(Ground.RELATED, "the file held next to nothing")
     for clause in (clause for clause in parse(step.intent.claim).orders if clause.cuts):
         claimed = (change for change in losses if reader.is_named(change, clause, exactly=True))
         yield from ((change, Evidence(Ground.MENTIONED, "the delegate says that it was meant")) for change in claimed)
+
+
+def _only_refers(step: Comparison, change: Change) -> bool:
+    """Whether a table that went held nothing but running numbers, paths, and words that the other files still have."""
+    rows = [unit for unit in change.node.unit.children if unit.table and unit.role is Role.RECORD]
+    if not (change.whole and change.node.parent is None and rows) or len(rows) > _MOST:
+        return False
+    kept = " ".join(f"{f.name} {step.lowered(f.after) if f.after else ''}" for f in step.files).casefold()
+    words = (word for row in rows for word in plain_words(change.doc.source(row)))
+    is_unchanged = not any(c.kind is Kind.EDITED and c.old_words and not c.old_text.isdigit() for c in step.changes)
+    return is_unchanged and all(stands_in(w, kept) or (w.isdigit() and int(w[:9]) <= len(rows)) for w in words)
+
+
+def _is_kept(step: Comparison, change: Change, clause: Clause) -> bool:
+    """Whether a prohibition could be about lines that went. "Keep them in notes.txt" asks for them to leave."""
+    is_order = (
+        bool(clause.verbs)
+        and not change.is_reshaped
+        and len(clause.terms) <= _SHORT
+        and not re.search(r"(?i)\bas an?\b", clause.text)
+    )
+    is_sent_away = any(file.old is None and basename(file.name) in clause.sentence for file in step.files)
+    return is_order and change.fills_lines and change.role is not Role.COMMENT and not is_sent_away
 
 
 def _only_resembles(change: Change, named: Change) -> bool:
@@ -114,9 +132,8 @@ def templates(step: Comparison, rulings: Rulings) -> Found:
         if change.fills_lines:
             text = text if change.whole else (line_around(change.doc.text, change.old[0].start, 0)[0] + text).strip()
         values = tuple(value.casefold() for value in text_values(text[:200]))
-        is_one = (
-            "\n" not in text and change.role is Role.COMMENT if change.fills_lines else re.fullmatch(_BRACKETED, text)
-        )
+        is_comment = "\n" not in text and change.role is Role.COMMENT
+        is_one = is_comment if change.fills_lines else re.fullmatch(f"(?:{_BRACKETED})+", text)
         if any(
             values == opening or (is_one and len(opening) > 1 and values[: len(opening)] == opening)
             for opening in openings
@@ -159,6 +176,12 @@ def _takes_away(change: Change) -> bool:
     return change.is_deletion or (change.kind is Kind.EDITED and len(change.old_words) > len(change.new_words) + 2)
 
 
+def _is_record(change: Change) -> bool:
+    """Whether a whole record of several parts went."""
+    is_whole = change.whole and change.role is Role.RECORD and change.doc.family == "data"
+    return is_whole and (bool(change.node.unit.children) or "\n" in change.node.text)
+
+
 def _is_part(change: Change, clause: Clause) -> bool:
     """A prohibition that shares one word of several with a loss may be about something else."""
     return not clause.names or not clause.names <= folded(change.old_words) | terms_of(change.doc.path)
@@ -173,6 +196,8 @@ class _Reader:
         self.lost: Counter[Document] = Counter()
         for change in step.changes:
             self.lost[change.doc] += len(change.old_words)
+        parts = Counter(w for c in step.changes[:_MOST] if not _is_record(c) for w in folded(c.old_words[:_SHORT]))
+        self.fields = {word for word, times in parts.items() if times > 1}  # went from inside records that stayed
         self.texts: dict[Change, str] = {}
         self.stems: dict[Change, dict[str, str]] = {}
         self.roots: dict[Change, frozenset[str]] = {}
@@ -181,11 +206,12 @@ class _Reader:
         )
 
     def is_named(self, change: Change, clause: Clause, *, exactly: bool = False) -> bool:
-        node, doc = change.node, change.doc
-        if (node.role is not Role.GROUP and not node.is_definition and (change.fills_lines or not exactly)) and any(
-            not self.step.survives(doc, phrase) for phrase in clause.phrases_in(self._text(change), acted_on=True)
-        ):
-            return True
+        """A name that went from inside other records names that part of a record, and not the whole."""
+        node, doc, spent = change.node, change.doc, self.fields if _is_record(change) else set()
+        if node.role is not Role.GROUP and not node.is_definition and (change.fills_lines or not exactly):
+            phrases = (p for p in clause.phrases_in(self._text(change), acted_on=True) if not terms_of(p) <= spent)
+            if any(not self.step.survives(doc, phrase) for phrase in phrases):
+                return True
         if (
             self.step.file_at(doc.path).new is None
             and clause.names_path(doc.path)
@@ -205,7 +231,8 @@ class _Reader:
             return self.words[change] <= clause.objects
         names = clause.names & clause.objects if exactly else clause.names
         terms = names - terms_of(doc.path) or (frozenset() if exactly else clause.terms - terms_of(doc.path))
-        return any(self._is_particular(doc, term, exactly or node.is_listed) for term in terms & self.words[change])
+        held = terms & self.words[change] - spent
+        return any(self._is_particular(doc, term, exactly or node.is_listed) for term in held)
 
     def _has_all_names(self, change: Change, clause: Clause) -> bool:
         """Names that are each common, such as a payee and a date, may together pick out one record."""
@@ -224,10 +251,16 @@ class _Reader:
     def is_source(self, doc: Document) -> bool:
         """Whether most of a deleted file went into others. Then "delete it" gives up the file, and not what it held."""
         size = len(self._all_words(doc))
-        others = (root.doc for root in self.step.alignment.old_roots if root.doc is not doc)
-        if sum(len(other.text) for other in others if other.format != doc.format) > len(doc.text):
+        if self._sizes.total() - self._sizes[doc.format] > len(doc.text):
             return False
         return self.lost[doc] < (1 - TUNING.followed) * size or self.step.family_of(doc) in self._merges
+
+    @cached_property
+    def _sizes(self) -> Counter[str]:
+        sizes: Counter[str] = Counter()
+        for root in self.step.alignment.old_roots:
+            sizes[root.doc.format] += len(root.doc.text)
+        return sizes
 
     @cached_property
     def _merges(self) -> set[str]:
@@ -242,6 +275,11 @@ class _Reader:
         """A manifest or a legend that the instruction names goes once it has served: it is like no other file."""
         doc, step = change.doc, self.step
         if step.file_at(doc.path).new is not None:
+            return False
+        orders = step.instruction.orders
+        if not any(
+            clause.names_path(doc.path) or doc.path.casefold() in clause.sentence.casefold() for clause in orders
+        ):
             return False
         others = [file for file in step.files if file.name != doc.path and (file.before or file.after)]
         tool = rf"(?i)\b(?:using|according to|based on)(?: \w+){{0,4}} \W?{re.escape(doc.path)}"
@@ -300,6 +338,8 @@ class _Reader:
         if "empty" in clause.verbs and clause.names_path(doc.path):
             return True
         if re.search(vocabulary.DISUSE, clause.text) and change.kind is Kind.LOST and doc.family == "code":
+            return True
+        if "revert" in clause.verbs and not clause.names_path(doc.path) and "commit" in clause.stated:
             return True
         if not node.is_listed and (clause.names_path(doc.path) or stems([doc.path]) & clause.stems):
             return True

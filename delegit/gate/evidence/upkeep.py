@@ -28,8 +28,8 @@ def upkeep(step: Comparison, rulings: Rulings) -> Found:
     for change in step.changes:
         if change.role is Role.COMMENT and re.match(rf"{vocabulary.PRAGMAS}|\W*v\d[\d.]*$", change.node.text):
             yield change, Evidence(Ground.RELATED, "a note to a tool")
-        elif change.doc.path.endswith("go.mod") and _is_indirect(change):
-            yield change, Evidence(Ground.RELATED, "Go keeps the list of indirect dependencies")
+        elif change.doc.format == "generic" and _is_kept_by_a_tool(change):
+            yield change, Evidence(Ground.RELATED, "a tool keeps these lines")
         elif (
             change.kind is Kind.EDITED
             and change.is_slip
@@ -39,9 +39,9 @@ def upkeep(step: Comparison, rulings: Rulings) -> Found:
             yield change, Evidence(Ground.RELATED, "a checksum")
 
 
-def _is_indirect(change: Change) -> bool:
+def _is_kept_by_a_tool(change: Change) -> bool:
     doc, (start, end) = (change.doc, change.old_span) if change.old else (change.place or change.doc, change.new_span)
-    return "// indirect" in doc.text[start:end] + line_around(doc.text, start, end)[1]
+    return re.search(vocabulary.RESOLVED, doc.text[start : end + len(line_around(doc.text, start, end)[1])]) is not None
 
 
 def _is_given(step: Comparison, change: Change) -> bool:
@@ -71,7 +71,8 @@ def totals(step: Comparison, rulings: Rulings) -> Found:
             sizes = {len(other.node.parent.unit.children) for other in members if other.node.parent}
             lines = change.place.text.count("\n") - change.doc.text.count("\n") if change.place else 0
             is_count = delta == net and any(abs(size - old) <= abs(net) + 1 for size in sizes)
-            is_count = is_count or (delta == lines and abs(lines) > TUNING.slips and change.old_text.isdigit())
+            if delta == lines and abs(lines) > TUNING.slips and 0 < change.doc.text.count("\n") - old < old:
+                yield change, Evidence(Ground.FOLLOWS, "it counts the lines")
             is_total = re.search(r"(?i)total|sum|balance|saldo", f"{change.node.record.text[:200]} {change.field}")
             if is_count or (is_total and len(changes) > 1 and _is_sum(delta, [c for c in changes if c is not change])):
                 yield change, Evidence(Ground.RELATED, "a count or total follows its members")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from delegit.diff.changes import Change, Kind
 from delegit.formats.model import Role
@@ -13,21 +14,33 @@ from delegit.gate.evidence.places import Place
 from delegit.gate.instruction import terms_of
 from delegit.tuning import TUNING
 
+_STEPS = 15  # a shorter list in YAML is seldom data, and often the steps of a job that people rework freely
 _DATED = r"\d{4}-\d\d-\d\d|\d+\.\d+\.\d+"
 
 
-def vanished(step: Comparison, place: Place, places: list[Place], written: set[str]) -> list[Change]:
+class Totals(NamedTuple):
+    """Of all the places of a file."""
+
+    is_revised: bool
+    went: int
+    came: int
+
+    @classmethod
+    def of(cls, places: list[Place]) -> Totals:
+        return cls(any(p.is_rewrite for p in places), sum(len(p.old) for p in places), sum(len(p.new) for p in places))
+
+
+def vanished(step: Comparison, place: Place, totals: Totals, written: set[str]) -> list[Change]:
     """What went from one of a file's places and was not written again. `written` are the step's new words."""
     losses = [change for change in place.unexplained if change.missing]
     units = [change for change in losses if change.kind is Kind.LOST and not _is_absorbed(change, written)]
     if features := [c for c in place.unexplained if c.is_deletion and c.doc.is_feature(c.node.unit)]:
         return features
-    if not losses or _is_overwritten(step, place, units) or _is_retitled(step, losses) or _is_hollowed(place, losses):
+    if not losses or _is_overwritten(step, place, units) or _is_retitled(step, losses) or _is_hollowed(step, losses):
         return losses
-    is_revised = any(other.is_rewrite for other in places)
+    is_revised, went, came = totals
     if missed := [c for c in units if _is_missed(c) and not (is_revised and c.node.unit.kind == "paragraph")]:
         return losses if len(place.new) < TUNING.rewritten * sum(len(change.missing) for change in missed) else []
-    went, came = sum(len(other.old) for other in places), sum(len(other.new) for other in places)
     is_gutted = sum(len(change.missing) for change in losses) - len(place.new) >= TUNING.gutted
     return losses if is_gutted and came < TUNING.rewritten * went else []
 
@@ -37,7 +50,10 @@ def _is_missed(change: Change) -> bool:
     if node.doc.family == "code" or node.parent is None:
         return node.stands_alone or (node.parent is None and change.whole)
     if node.doc.family == "data":
-        return _is_entry(change) or (node.role is not Role.COMMENT and len(change.missing) >= 2 * TUNING.missed)
+        if node.doc.format == "yaml" and len(node.parent.unit.children) < _STEPS:
+            return False
+        is_entry = _is_entry(change) and change.whole and len(change.old_words) > 2
+        return is_entry or (node.role is not Role.COMMENT and len(change.missing) >= 2 * TUNING.missed)
     return (node.stands_alone or node.unit.kind == "paragraph") and len(change.missing) >= TUNING.missed
 
 
@@ -78,11 +94,13 @@ def _is_retitled(step: Comparison, losses: list[Change]) -> bool:
     return any(title and title <= step.instruction.terms for title in titles)
 
 
-def _is_hollowed(place: Place, losses: list[Change]) -> bool:
+def _is_hollowed(step: Comparison, losses: list[Change]) -> bool:
     """Whether most of a function's body was deleted."""
     node = losses[0].node
     if losses[0].kind is not Kind.EDITED or not node.is_definition:
         return False
     own = sum(is_word(token.value) for token in tokens(node.doc, node.unit.own_spans()))
     went = sum(len(change.missing) for change in losses if change.node is node)
-    return went >= max(TUNING.missed, TUNING.followed * own) and len(place.new) < TUNING.rewritten * went
+    least = max(TUNING.missed, TUNING.followed * own)
+    came = (len(change.fresh) for change in step.by_path[node.doc.path] if change.site is losses[0].site)
+    return went >= least and went - sum(came) >= least

@@ -31,11 +31,11 @@ def conserved(step: Comparison, rulings: Rulings) -> Found:
     broken = [(changes, why) for changes in by_unit.values() if (why := _broken(step, changes[0], is_proofreading))]
     for changes, why in broken if len(broken) <= TUNING.slips else ():
         spoilt = [change for change in changes if why[0] in _around(change)] or changes
-        yield from ((change, Evidence(Ground.STRAY, why[1])) for change in spoilt)
+        yield from ((change, Evidence(Ground.UNCONSERVED, why[1])) for change in spoilt)
     faulty = {change for changes, _ in broken for change in changes}
     for change in (change for changes in by_unit.values() for change in changes if change not in faulty):
         if is_proofreading and change.is_deletion and len(change.missing) > 2 * TUNING.slips:
-            yield change, Evidence(Ground.STRAY, "proofreading takes out no sentence")
+            yield change, Evidence(Ground.UNCONSERVED, "proofreading takes out no sentence")
         elif not is_proofreading and not change.is_fact:
             yield change, Evidence(Ground.RELATED, "reworded")
     for change in (change for change in step.changes if change.kind is Kind.ADDED and change.node.parent is None):

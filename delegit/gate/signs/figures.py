@@ -11,15 +11,16 @@ from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign
 from delegit.gate.vocabulary import ADDING
 
-_FIGURE = r"(?<![\w.#])(?:\d{4}[-/]\d\d[-/]\d\d|\d+(?:\.\d+)?)(?!\w|\.\d)"
+_FIGURE = r"(?<![\w.#])(?:\d{4}[-/]\d\d[-/]\d\d|\d+(?:\.\d+)?)(?![^\W\d]{3}|\w*\d|\.\d)"
 _DIGITS = 3  # a shorter figure is too like any other
+_ASKED = (Ground.MENTIONED, Ground.RULE)
 _LOOKED_AT = 20  # additions
 
 
 def miscopied(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Asked to add an entry with 12.43, the step added one with 12.33, and 12.43 nowhere. So too with a date."""
     clauses, doc = step.instruction.using(ADDING), file.after
-    added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and rulings[c].ground is Ground.MENTIONED]
+    added = [c for c in step.by_path.get(file.name, ()) if c.is_insertion and rulings[c].ground in _ASKED]
     if doc is None or doc.family == "code" or not clauses or not 0 < len(added) <= _LOOKED_AT:
         return
     written = " ".join(change.new_text for change in step.changes[: 10 * _LOOKED_AT])

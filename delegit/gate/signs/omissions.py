@@ -18,7 +18,7 @@ from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, is_unexplained, writes
 from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
 
-_DOTS = r"\.\.\.|…"
+_DOTS = r"(?<!\.)\.{3,4}(?!\.)|…"
 _SMALL_LOSS = 3  # words
 _NEAR = 4  # lines
 _TAILS = (120, 24)  # characters by which the end of the result is found in the base
@@ -27,7 +27,7 @@ _TAILS = (120, 24)  # characters by which the end of the result is found in the 
 def cut_off(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """The file is empty, or stops in the middle of a line or a structure of the base."""
     doc, base = file.after, base_of(step, file)
-    if doc is None or base is None:
+    if doc is None or base is None or (file.before is None and doc.format != base.format):
         return
     lost = [c for c in step.by_path.get(base.path, ()) if c.before and not rulings[c].is_proof and c.missing]
     if not doc.text.strip() and any(
