@@ -9,6 +9,7 @@ from delegit.formats.model import Document, Unit
 
 MAX_UNITS = 250_000  # that differ in one file, counted in both versions
 MAX_TOKENS = 2_000_000  # in the own text of those units
+_TABLE_DISCOUNT = 4  # records converted to or from a table are compared cell by cell, which is that much cheaper
 _CLASSES = bytes(ord("a" if c.isalnum() else " " if c.isspace() else ".") for c in map(chr, range(256)))
 
 Versions = tuple[Document | None, Document | None]
@@ -20,7 +21,15 @@ def too_changed(files: Sequence[Versions]) -> dict[int, str]:
     if not large:
         return {}
     before, after = (_census(side) for side in zip(*files, strict=True))
-    return {index: reason for index in large if (reason := _excess(files[index], (after, before)))}
+    return {index: why for index in large if (why := _excess(files[index], (after, before), _scale(index, files)))}
+
+
+def _scale(index: int, files: Sequence[Versions]) -> int:
+    """By how much the limits grow for a file: one that came or went, in place of nothing but tables."""
+    old, new = files[index]
+    others = {doc.format for versions in files if (doc := versions[new is None])}
+    is_converted = not (old and new) and others == {"csv"} and all(doc.format != "csv" for doc in (old, new) if doc)
+    return _TABLE_DISCOUNT if is_converted else 1
 
 
 def _is_large(docs: list[Document]) -> bool:
@@ -43,16 +52,17 @@ def _key(doc: Document, unit: Unit) -> int:
     return hash(doc.content[unit.start : unit.end])
 
 
-def _excess(versions: Versions, others: tuple[Counter[int], Counter[int]]) -> str | None:
+def _excess(versions: Versions, others: tuple[Counter[int], Counter[int]], scale: int) -> str | None:
+    most_units, most_tokens = MAX_UNITS * scale, MAX_TOKENS * scale
     units = size = 0
     for doc, other in zip(versions, others, strict=True):
         if doc is not None:
             differing = list(_differing(doc, other))
-            if (units := units + len(differing)) > MAX_UNITS:
-                return f"more than {MAX_UNITS:,} of its units differ"
+            if (units := units + len(differing)) > most_units:
+                return f"more than {most_units:,} of its units differ"
             own = " ".join(doc.content[start:end] for unit in differing for start, end in unit.own_spans())
-            if (size := size + _tokens(doc, own)) > MAX_TOKENS:
-                return f"the units that differ hold more than {MAX_TOKENS:,} tokens"
+            if (size := size + _tokens(doc, own)) > most_tokens:
+                return f"the units that differ hold more than {most_tokens:,} tokens"
     return None
 
 

@@ -87,6 +87,7 @@ def touched_files(before: Tree, after: Tree, policy: Policy) -> list[Touched]:
     for touched in files:
         _examine(touched, policy, models)
     _set_aside_bulk(files)
+    _set_aside_sources(files)
     return sorted(files, key=lambda file: file.name)
 
 
@@ -129,6 +130,18 @@ def _set_aside_bulk(files: list[Touched]) -> None:
         for index, reason in excess.items():
             new = files[index].new
             files[index].set_aside("identity" if new and not new.data else "unchecked", reason)
+
+
+def _set_aside_sources(files: list[Touched]) -> None:
+    """A deleted file cannot be called lost if its words are in one that was not checked."""
+    targets = [(file.name, file.new.data) for file in files if file.examined == "unchecked" and file.new]
+    for file in files if targets else ():
+        if file.before and file.old and file.new is None:
+            words = re.findall(rb"\w{4,}", file.old.data[len(file.old.data) // 2 :][:400])
+            for name, data in targets:
+                if sum(word in data for word in words) > 0.8 * len(words):
+                    file.set_aside("unchecked", f"its content seems to be in {name}, which was not checked")
+                    break
 
 
 def _source_of(new: File, model: Document | None) -> Document | None:

@@ -1,5 +1,6 @@
 """Past a limit on work, a file is reported as not checked, with the reason."""
 
+import json
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -63,6 +64,29 @@ def test_an_emptied_file_is_named_and_an_added_one_is_a_warning():
 def test_what_came_out_of_an_unchecked_file_is_not_called_invented():
     parts = {"b.csv": table(ROWS[:150])}
     assert found({"a.csv": table(ROWS)}, parts, "Split it") == [("error", "unchecked"), ("warning", "unchecked")]
+
+
+def records(rows):
+    return json.dumps(
+        [dict(zip(("id", "name", "price"), row.strip().split(","), strict=True)) for row in rows]
+    ).encode()
+
+
+def test_what_went_into_an_unchecked_file_is_not_called_lost():
+    before = {"a.csv": table(ROWS[:20]), "notes.txt": b"Prices are agreed with the supplier every spring.\n"}
+    findings = check(before, {"all.json": records(ROWS * 3)}, "Convert the table to JSON").errors
+    assert {(f.base_path, f.kind) for f in findings} == {("a.csv", "unchecked"), ("notes.txt", "lost")}
+
+
+@pytest.mark.parametrize("to_json", [True, False])
+def test_records_converted_to_or_from_a_table_have_more_room(to_json, monkeypatch):
+    monkeypatch.setattr(bulk, "MAX_UNITS", 50)
+    monkeypatch.setattr(bulk, "MAX_TOKENS", 400)
+    rows, fewer = ROWS[:30], ROWS[:12] + ROWS[13:30]
+    if to_json:
+        assert found({"a.csv": table(rows)}, {"a.json": records(fewer)}, "Convert it to JSON") == [("error", "lost")]
+    else:
+        assert found({"a.json": records(rows)}, {"a.csv": table(fewer)}, "Convert it to CSV") == [("error", "lost")]
 
 
 @pytest.mark.parametrize("sizes", [(1, 900), (900, 1), (900, 901)])
