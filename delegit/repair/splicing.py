@@ -105,10 +105,16 @@ def _rewritten(root: Node, cluster: Sequence[Loss | Extra]) -> tuple[int, int, s
     usual = next(filter(None, (_usual_space(loss.lost) for loss in losses)), space)
     for loss in losses[1:]:
         before, after = _original_sides(loss.lost)
-        body += before.space if before.sibling else was_right.space if was_right.sibling else usual
+        body += _after(body, before.space if before.sibling else was_right.space if was_right.sibling else usual, root)
         body += loss.lost.text
         was_right = after
-    return *span, _space(left, was_left, space, usual, right) + body + _space(right, was_right, space, usual, left)
+    lead = _after(left.text, _space(left, was_left, space, usual, right), root)
+    return *span, lead + body + _after(body, _space(right, was_right, space, usual, left), root)
+
+
+def _after(text: str, space: str, root: Node) -> str:
+    """In code, an entry owns its comma, and so needs no other."""
+    return space.replace(",", "") if root.doc.family == "code" and text.endswith(",") else space
 
 
 def _parent(root: Node, span: Span) -> Node:

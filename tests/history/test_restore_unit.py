@@ -87,3 +87,30 @@ def test_what_cannot_be_meant_or_placed_is_said(repo, name, said):
     )
     result = repo.delegit("restore", "--unit", name)
     assert result.code and repo.head == tip and said in result.out + result.err
+
+
+def settings(entries):
+    return {"site.js": "export default {\n" + "".join(f"  {entry},\n" for entry in entries) + "};\n"}
+
+
+ENTRIES = ["title: 'Harbour stores and chandlery'", "hours: 'Nine until five on weekdays'", "phone: '0117 496 0123'"]
+
+
+@pytest.mark.parametrize("neighbour", ["theme", "...shared"])
+@pytest.mark.parametrize("lost", [0, 2])
+def test_an_entry_comes_back_with_one_comma(repo, neighbour, lost):
+    start = [ENTRIES[0], "...defaults", ENTRIES[1], "...extras", ENTRIES[2]]
+    repo.commit("Start", settings(start))
+    kept = [entry for entry in start if entry != ENTRIES[lost]]
+    bad = repo.commit("Add a.txt", settings(kept) | {"a.txt": "a\n"})
+    repo.commit("Add an entry", settings([*kept[:-1], neighbour, kept[-1]]))
+    repo.delegit("restore", bad)
+    lines = repo.read("site.js").splitlines()[1:-1]
+    assert sorted(lines) == sorted(f"  {entry}," for entry in (*start, neighbour))
+
+
+def test_a_rewritten_default_export_or_key_is_not_doubled(repo):
+    repo.commit("Start", settings(ENTRIES))
+    bad = repo.commit("Add a.txt", settings(["title", "theme"]) | {"a.txt": "a\n"})
+    repo.delegit("restore", "--partial", bad)
+    assert repo.read("site.js").count("export default") == repo.read("site.js").count("title") == 1

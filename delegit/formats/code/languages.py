@@ -53,12 +53,12 @@ _JAVASCRIPT = Language(
         "variable": "variable_declarator assignment_expression field_definition public_field_definition"
         " property_signature enum_assignment property_identifier",
         "import": "import_statement",
-        "key": "pair",
+        "key": "pair shorthand_property_identifier",
     },
     names={
         "assignment_expression": "left",
         "field_definition": "property",
-        "property_identifier": "",
+        "property_identifier shorthand_property_identifier": "",
         "import_statement": "source import_require_clause",
         "import_require_clause": "source",
         "pair": "key",

@@ -89,7 +89,7 @@ class _Reader:
             elif not (node.id in no_members or node_type in syntax.frames or node_type in syntax.comments):
                 unit = self._declaration(node, depth, member=True)
                 if unit is None and (not body.is_error or node_type.endswith("statement")):
-                    unit = self._add("statement", Role.RECORD, node)
+                    unit = self._add("statement", Role.RECORD, node, _statement_name(node))
                     self._keys(node.child_by_field_name("value"), depth)
                 if unit and prefix:
                     unit.start = span(prefix)[0]
@@ -140,7 +140,7 @@ class _Reader:
             raise too_deep()
         literal = value and self._map_in(value)
         for entry in literal.named_children if literal else ():
-            if self.syntax.kinds.get(entry.type) == "key" and entry.named_child_count > 1:
+            if self.syntax.kinds.get(entry.type) == "key" and entry.named_child_count != 1:
                 self._declaration(entry, depth, member=True)
 
     def _map_in(self, value: Node) -> Node | None:
@@ -229,6 +229,12 @@ class _Reader:
         while start < end and self.text[start].isspace():
             start += 1
         return start, end
+
+
+def _statement_name(node: Node) -> str | None:
+    """A module has one default export, so that one is the same unit whatever it holds."""
+    is_default = node.type == "export_statement" and any(child.type == "default" for child in node.children)
+    return "export default" if is_default else None
 
 
 def _is_multiline(node: Node) -> bool:

@@ -13,7 +13,7 @@ OUTLINES = {
     "(key green (comment); key black (key small (comment))); class Cart (comment; docstring; variable "
     "limit; method pay (docstring; function twice)); statement",
     "javascript": "import ./tax; import fs; class Cart (comment; variable items; method clear; method pay (comment; "
-    "function twice)); statement (key green; method open); suite cart (statement; test pays)",
+    "function twice)); statement export default (key green; method open); suite cart (statement; test pays)",
     "typescript": "import ./tax; type Id; interface Payer (variable total; method pay); "
     "enum Size (variable Small; variable Large); "
     "namespace Shop (class Cart (method pay)); variable prices (key green)",
