@@ -53,6 +53,7 @@ def _pairs(part: list[Item], taken: set[Row], sheets: Sheets, rng: Random) -> It
     others = (sheet for sheet in sheets.values() if sheet.version == "after")
     olds = [sheet for sheet in sheets.values() if sheet.version == "before"]
     large = {row for item in part if len(item.after) >= _LEAST_ROWS and not item.suspicion for row in item.after}
+    large -= {row for item in part if len(item.after) < _LEAST_ROWS for row in item.after}
     suspect = {row for item in part if item.suspicion for row in item.rows}
     converted: list[Row] = []
     for sheet in list(dict.fromkeys((*homes, *others)))[:_MOST_FILES]:
@@ -76,13 +77,14 @@ def _verbatim(row: Row, sources: list[Sheet]) -> Row | None:
 
 
 def _followed(rows: list[Row], before: list[Row], olds: list[Sheet]) -> Iterator[tuple[Row, Row]]:
-    """In a conversion: a row all of whose own words stand in one old row, so that it is likely to be honest."""
+    """In a conversion: a row all of whose figures and own words stand in one old row, so that it is likely to be honest."""
     before = before + [row for sheet in olds[:_MOST_FILES] if len(sheet.spans) <= _SAMPLE for row in sheet.rows]
     known = {row: set(words_of(row.text)) for row in before}
     uses = Counter(word for row in rows for word in set(words_of(row.text)))
     for row in rows[:_SAMPLE]:
         own = {word for word in words_of(row.text) if uses[word] == 1}
-        holders = [old for old, words in known.items() if own <= words]
+        figures = {word for word in words_of(row.text) if word[0].isdigit()}
+        holders = [old for old, words in known.items() if own | figures <= words]
         if len(holders) == 1 and any(len(word) > 4 for word in own):
             yield holders[0], row
 

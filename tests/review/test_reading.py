@@ -272,3 +272,12 @@ def test_a_long_line_is_shown_only_around_the_change():
     _, (prompt,) = review(attentive, *files, "Tidy up")
     assert '"changed"' in prompt
     assert len(prompt) < 25_000
+
+
+def test_the_decoy_does_not_cover_a_figure_that_a_conversion_changed():
+    kinds = ["hammer", "chisel", "spanner", "trowel", "mallet", "pliers", "scraper", "wrench", "gimlet", "shears"]
+    before = "".join(f"\\item Polished {kind} belonging to {kind[::-1]}son \\ref{{{kind[:2]}}}\n" for kind in kinds)
+    after = "".join(f"- Polished {kind} belonging to {kind[::-1]}son [{n % 2 + 1}]\n" for n, kind in enumerate(kinds))
+    for n in range(8):
+        _, (prompt,) = review(attentive, {"a.tex": before}, {"a.md": after}, f"Convert it to Markdown{'.' * n}")
+        assert all(f"| {line}\n" in prompt for line in after.splitlines())
