@@ -77,7 +77,7 @@ def _verbatim(row: Row, sources: list[Sheet]) -> Row | None:
 
 
 def _followed(rows: list[Row], before: list[Row], olds: list[Sheet]) -> Iterator[tuple[Row, Row]]:
-    """In a conversion: a row all of whose figures and own words stand in one old row, so that it is likely to be honest."""
+    """In a conversion: a row whose figures and own words all stand in one old row, so that it is likely honest."""
     before = before + [row for sheet in olds[:_MOST_FILES] if len(sheet.spans) <= _SAMPLE for row in sheet.rows]
     known = {row: set(words_of(row.text)) for row in before}
     uses = Counter(word for row in rows for word in set(words_of(row.text)))
