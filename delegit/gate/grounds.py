@@ -43,6 +43,7 @@ class Ground(Enum):
 class Evidence(NamedTuple):
     ground: Ground
     why: str = ""
+    is_computed: bool = False  # the new value was worked out, and not only found to be like others
 
     @property
     def is_proof(self) -> bool:

@@ -121,7 +121,7 @@ def _file_report(file: Touched, counts: Tally) -> FileReport:
 
 def _explained(passing: list[Change], rulings: Rulings, allowed: set[Change]) -> Iterator[Explained]:
     def key(change: Change) -> tuple[str, Reason, str]:
-        ground, why = rulings[change]
+        ground, why, _ = rulings[change]
         if change in allowed or ground.reason is None:
             return change.doc.path, "declared", "allowed"
         return change.doc.path, ground.reason, why or "nothing speaks against it"

@@ -24,7 +24,7 @@ def _is_fact(s: Suspect) -> bool:
     return s.place.form is Form.FACT
 
 
-def _is_traded(s: Suspect) -> bool:
+def is_traded(s: Suspect) -> bool:
     is_within = len(s.changes) > 1 and not (s.old or s.new) and all(c.old_words and c.new_words for c in s.changes)
     return is_within or (*s.new, None, *s.old) in s.scene.swaps
 
@@ -149,7 +149,7 @@ CLUES: dict[str, Callable[[Suspect], object]] = {
     "novel": lambda s: s.scene.is_mechanical and s.is_absent(s.made, from_base=True),
     "one digit": _is_one_digit,
     "unmapped": lambda s: not s.scene.unmapped.isdisjoint(s.changes),
-    "traded": _is_traded,
+    "traded": is_traded,
     "wrong value": lambda s: s.first.is_reshaped and any(map(conversions.is_wrong_value, s.changes)),
     "cut value": _is_cut_value,
     "cut lines": lambda s: s.place.form is Form.DELETION and _is_cut_value(s),

@@ -51,7 +51,8 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
             continue
         kept, left = [_record(node) for node in stayed], {change: _record(change.node) for change in changes}
         for clause in clauses[:_CLAUSES]:
-            for condition, is_exact in _conditions(clause, [*left.values(), *kept]):
+            is_sending = any(file.old is None and clause.names_path(file.name) for file in step.files)
+            for condition, is_exact in _conditions(clause, [*left.values(), *kept], is_sending=is_sending):
                 if any(map(condition, kept)):
                     continue
                 met = [change for change, record in left.items() if condition(record)]
@@ -72,7 +73,7 @@ def duplicates(step: Comparison, rulings: Rulings) -> Found:
         for change in changes:
             if text_key(change.doc, change.node.unit) in twins:
                 yield change, Evidence(Ground.ASKED_RULE, "its twin stays")
-            elif tuple(map(_record(change.node).get, columns)) in keys:
+            elif len(keys) == len(stayed) and tuple(map(_record(change.node).get, columns)) in keys:
                 yield change, Evidence(Ground.MENTIONED, f"a record with the same {', '.join(columns)} stays")
 
 
@@ -82,7 +83,7 @@ def _record(node: Node) -> Record:
     return {name: node.doc.content[start:end].strip().casefold() for name, (start, end) in spans.items()}
 
 
-def _conditions(clause: Clause, records: list[Record]) -> Iterator[tuple[Condition, bool]]:
+def _conditions(clause: Clause, records: list[Record], *, is_sending: bool) -> Iterator[tuple[Condition, bool]]:
     """Every simple condition that the clause's words allow, and whether it is plainly the one that they state."""
     bounds = re.findall(rf"(?<![\w.]){_QUANTITY}", numeric_dates(clause.text).replace(",", ""))[:4]
     is_range = re.search(_COMPARISON, clause.text) is not None
@@ -91,7 +92,8 @@ def _conditions(clause: Clause, records: list[Record]) -> Iterator[tuple[Conditi
         values = {record.get(name, "") for record in records} if name else set()
         stated = {v for v in values if len(v) < 80 and (terms := terms_of(v)) & clause.terms and terms <= clause.stated}
         for wanted in [{value} for value in sorted(stated)] + [stated] * (len(stated) > 1):
-            yield _one_of(name, wanted), not is_selection
+            if not (is_selection and is_sending):  # what is sent to a new file is not to be dropped
+                yield _one_of(name, wanted), not is_selection
             if is_selection and len(wanted) < TUNING.recurs and {"only", "but", "not", "except"} & clause.stated:
                 yield _opposite(_one_of(name, wanted)), False
         for bound in bounds if is_range else ():

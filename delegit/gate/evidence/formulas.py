@@ -73,7 +73,8 @@ def _judge(step: Comparison, found: list[Quantity], edits: list[Change]) -> Foun
         is_asked = len(used) == 1 and (formula.is_stated or (formula == Formula() and _is_respelt_date(step, done[0])))
         for quantity in members:
             if quantity in following:
-                evidence = Evidence(Ground.ASKED_RULE if is_asked else Ground.RULE, f"{following[quantity]} throughout")
+                ground = Ground.ASKED_RULE if is_asked else Ground.RULE
+                evidence = Evidence(ground, f"{following[quantity]} throughout", is_computed=True)
             elif _is_exception(quantity, [q for q in members if q not in following], formula, len(done)):
                 evidence = Evidence(Ground.EXCEPTION, f"the other {len(done)} were {formula}")
             else:

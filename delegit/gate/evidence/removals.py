@@ -39,6 +39,9 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     has_object = any(clause.stance is Stance.REMOVES and changes for clause, changes in named.items())
     has_object = has_object or any(evidence.is_proof and change.is_deletion for change, evidence in rulings.items())
     permitted = {change for clause in clauses if clause.stance is Stance.REMOVES for change in named[clause]}
+    renamed = {
+        w for c in step.changes[:_MOST] if c.new and rulings[c].ground is Ground.DICTATED for w in folded(c.old_words)
+    }
     for clause, changes in named.items():
         if clause.stance is Stance.FORBIDS:
             for change in (
@@ -52,6 +55,7 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
                     yield change, Evidence(Ground.MENTIONED, "it was to become something else")
         elif clause.cuts or (is_all and not has_object and not clause.verbs & _EDITING):
             is_spent = any(rulings[change].ground is Ground.RULE for change in changes)
+            changes = [c for c in changes if not _is_renamed_only(c, clause, renamed)]
             exact = {c for c in changes if c.whole and reader.is_named(c, clause, exactly=True)}
             changes = [c for c in changes if len(exact) != 1 or not _only_resembles(c, next(iter(exact)))]
             if is_void := is_all and clause.verbs == {"replace"}:  # nothing was written in place of a whole unit
@@ -85,6 +89,13 @@ def removals(step: Comparison, rulings: Rulings) -> Found:
     for clause in (clause for clause in parse(step.intent.claim).orders if clause.cuts):
         claimed = (change for change in losses if reader.is_named(change, clause, exactly=True))
         yield from ((change, Evidence(Ground.MENTIONED, "the delegate says that it was meant")) for change in claimed)
+
+
+def _is_renamed_only(change: Change, clause: Clause, renamed: set[str]) -> bool:
+    """Whether all that a clause names in a lost unit is a word that it has replaced elsewhere."""
+    is_unit = change.whole and change.node.parent and change.role is not Role.FIELD
+    shared = clause.terms & folded(change.old_words) if is_unit else set()
+    return bool(shared) and shared <= renamed
 
 
 def _only_refers(step: Comparison, change: Change) -> bool:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from delegit.diff.changes import Kind
 from delegit.formats.model import Role
 from delegit.gate import vocabulary
 from delegit.gate.comparison import Comparison, grouped
-from delegit.gate.evidence.clues import is_record_named, is_stray
+from delegit.gate.evidence.clues import is_record_named, is_stray, is_traded
 from delegit.gate.evidence.mentions import names_field
-from delegit.gate.evidence.places import Place, is_logic
-from delegit.gate.evidence.suspects import Survey
+from delegit.gate.evidence.places import Form, Place, is_logic
+from delegit.gate.evidence.suspects import Survey, Suspect
 from delegit.gate.evidence.vanished import Totals, vanished
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.tuning import TUNING
@@ -30,6 +31,7 @@ def strays(step: Comparison, rulings: Rulings) -> Found:
         is_beside_loss = bool(lost) and len(scene.places) <= TUNING.slips
         for suspect in scene.suspects():
             is_plain = is_beside_loss and _is_bare_fact(suspect.place) and not is_record_named(suspect)
+            is_plain = is_plain or _is_bare_trade(suspect) or _is_lone_slip(suspect)
             if lost.isdisjoint(suspect.changes) and (is_plain or is_stray(suspect)):
                 yield from ((change, Evidence(Ground.STRAY)) for change in suspect.changes)
 
@@ -52,6 +54,22 @@ def _beside_named_work(survey: Survey) -> Found:
     is_small = len(places) <= TUNING.slips and not survey.grounds[Ground.RULE]
     if has_work and is_small and all(_is_bare_fact(place) or _is_bare_loss(place) for place in rest):
         yield from ((change, Evidence(Ground.STRAY)) for place in rest for change in place.changes)
+
+
+def _is_bare_trade(suspect: Suspect) -> bool:
+    """In a file that was worked by rule, all that happened to its facts is that two changed places."""
+    place, scene = suspect.place, suspect.scene
+    is_bare = place.trades_facts and place.is_loose and not is_logic(suspect.first)
+    return is_bare and scene.is_mechanical and scene.forms[Form.FACT] <= 2 and is_traded(suspect)
+
+
+def _is_lone_slip(suspect: Suspect) -> bool:
+    """In data that was worked by rule, one small edit is all that nothing explains. Figures are left to the points."""
+    place, first = suspect.place, suspect.first
+    is_bare = place.unexplained == [first] == place.changes and first.kind is Kind.EDITED and place.is_slip
+    is_bare = is_bare and not place.trades_facts
+    is_data = not is_logic(first) and first.doc.family != "prose" and first.role not in (Role.COMMENT, Role.HEADER)
+    return is_bare and is_data and bool(first.old) and suspect.scene.is_mechanical and suspect.survey.loose == 1
 
 
 def _is_bare_fact(place: Place) -> bool:

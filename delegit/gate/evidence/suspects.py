@@ -77,7 +77,7 @@ class Scene:
         """Each place, and each change that was taken for part of a rule though no other is quite like it."""
         rulings = self.survey.rulings
         ruled = (c for c in self.changes if rulings[c].ground is Ground.RULE and (c.old_words or c.new_words))
-        odd = [change for change in ruled if not is_logic(change) and not self.recurs(change)][: _SAMPLE // 2]
+        odd = [c for c in ruled if not (is_logic(c) or rulings[c].is_computed or self.recurs(c))][: _SAMPLE // 2]
         return [Suspect(self, place) for place in self.places + [place_of([change], rulings) for change in odd]]
 
     @cached_property

@@ -39,18 +39,19 @@ def vanished(step: Comparison, place: Place, totals: Totals, written: set[str]) 
     if not losses or _is_overwritten(step, place, units) or _is_retitled(step, losses) or _is_hollowed(step, losses):
         return losses
     is_revised, went, came = totals
-    if missed := [c for c in units if _is_missed(c) and not (is_revised and c.node.unit.kind == "paragraph")]:
+    if missed := [c for c in units if _is_missed(step, c) and not (is_revised and c.node.unit.kind == "paragraph")]:
         return losses if len(place.new) < TUNING.rewritten * sum(len(change.missing) for change in missed) else []
     is_gutted = sum(len(change.missing) for change in losses) - len(place.new) >= TUNING.gutted
     return losses if is_gutted and came < TUNING.rewritten * went else []
 
 
-def _is_missed(change: Change) -> bool:
+def _is_missed(step: Comparison, change: Change) -> bool:
     node = change.node
     if node.doc.family == "code" or node.parent is None:
         return node.stands_alone or (node.parent is None and change.whole)
     if node.doc.family == "data":
-        if node.doc.format == "yaml" and len(node.parent.unit.children) < _STEPS:
+        is_short = node.doc.format == "yaml" and len(node.parent.unit.children) < _STEPS
+        if is_short and not (_is_entry(change) and step.family(change) in step.rearranged):
             return False
         is_entry = _is_entry(change) and change.whole and len(change.old_words) > 2
         return is_entry or (node.role is not Role.COMMENT and len(change.missing) >= 2 * TUNING.missed)
