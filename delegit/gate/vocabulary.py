@@ -88,7 +88,8 @@ BLANKS = _words("na n/a nan null none nil - ?") | {""}
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 PLACEHOLDERS = (
-    r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:$|unchanged|remain|stay|here|goes)"
+    r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:unchanged|remain|stay|here|goes)"
+    r"|(?:^\W*|\.\.\.\W*|…\W*|[/#*] )(?:\w+ ){0,2}(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*$"
     r"|\b(?:remains?|stays?|kept|left) (?:the same|unchanged|as is|as before|intact)|\brest (?:is )?unchanged"
     r"|\bkeep(?:ing)? (?:the )?existing \w+|\bfor (?:brevity|length)|\bsame as (?:before|above|original)\W*$"
     r"|^\W*(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|continues?"

@@ -74,3 +74,11 @@ def test_a_module_may_be_emptied_into_another():
     after = edited(POSTAGE, [put("rates.py", POSTAGE["postage.py"]), put("postage.py", "")])
     report = judge(POSTAGE, after, "Move everything in postage.py to rates.py")
     assert report.passed, describe(report)
+
+
+def test_a_shell_variable_may_be_set_further_down():
+    body = 'if [ -n "$1" ]; then\n  echo "Setting up"\n{}  mkdir -p "$target_dir"\nfi\n'
+    before = "#!/bin/sh\ntarget_dir=$HOME/.config/tool\n\n" + body.format("")
+    after = "#!/bin/sh\n\n" + body.format("  target_dir=$(tool --config-dir)\n")
+    report = judge({"install.sh": before}, {"install.sh": after}, "Ask the tool where its folder is")
+    assert report.passed, describe(report)

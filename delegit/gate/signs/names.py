@@ -111,7 +111,7 @@ def _use(doc: Document, name: str, was: Node) -> int | None:
         if holder.role is Role.COMMENT or (is_in_literal(doc, at) and not doc.text.endswith("$(", 0, at)):
             continue
         lead, trail = doc.text[max(0, at - 12) : at], doc.text[found.end() : found.end() + 1]
-        is_command = doc.format == "shell" and re.search(r"[\n;|&(`]\s*$", lead)
+        is_command = doc.format == "shell" and trail != "=" and re.search(r"[\n;|&(`]\s*$", lead)
         is_use = is_command or trail in ("(", ".", "[") or re.search(r"(?:<|=\{|[=*+/>-] |return |\$\()$", lead)
         if holder.role is Role.IMPORT or holder.unit.name == name or re.search(_DECLARES, lead) or not is_use:
             return None
