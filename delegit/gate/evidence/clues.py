@@ -30,7 +30,7 @@ def is_traded(s: Suspect) -> bool:
 
 
 def _is_one_digit(s: Suspect) -> bool:
-    return s.is_near_miss and len(s.old) == 1 and s.old[0][0].isdigit() and len(s.old[0]) == len(s.new[0])
+    return len(s.old) == 1 and s.old[0][0].isdigit() and s.is_near_miss and len(s.old[0]) == len(s.new[0])
 
 
 def _is_extension(s: Suspect) -> bool:

@@ -210,9 +210,11 @@ class Suspect:
 
     @cached_property
     def is_near_miss(self) -> bool:
+        if not 0 < len(self.old) == len(self.new) <= 2:
+            return False
         from rapidfuzz.distance import DamerauLevenshtein
 
-        return 0 < len(self.old) == len(self.new) <= 2 and all(
+        return all(
             was[0].isdigit() == now[0].isdigit() and DamerauLevenshtein.distance(was, now) <= max(1, len(was) // 3)
             for was, now in zip(self.old, self.new, strict=True)
         )
