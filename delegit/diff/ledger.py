@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from delegit.diff.changes import Change
 from delegit.diff.slots import plain_words
 
+_BLOB = 10_000  # characters: a longer word is data, and is not cut into letters and figures
+
 
 class Ledger:
     def __init__(self, changes: Iterable[Change]) -> None:
@@ -32,4 +34,4 @@ def balance(changes: Sequence[Change]) -> tuple[list[str], list[str]]:
 
 
 def _plain(words: list[str]) -> list[str]:
-    return [part for word in words for part in plain_words(word)]
+    return [part for word in words for part in (plain_words(word) if len(word) < _BLOB else (word,))]

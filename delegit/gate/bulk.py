@@ -18,6 +18,7 @@ Versions = tuple[Document | None, Document | None]
 def too_changed(files: Sequence[Versions]) -> dict[int, str]:
     """The indexes of the files past a limit, each with the reason. A unit that only moved does not count."""
     large = [index for index, versions in enumerate(files) if _is_large([doc for doc in versions if doc])]
+    large = [index for index in large if not _has_few_new_rows(*files[index])]
     if not large:
         return {}
     before, after = (_census(side) for side in zip(*files, strict=True))
@@ -33,8 +34,16 @@ def _scale(index: int, files: Sequence[Versions]) -> int:
 
 
 def _is_large(docs: list[Document]) -> bool:
-    units, tokens = sum(doc.unit_count for doc in docs), sum(_tokens(doc, doc.content) for doc in docs)
-    return units > MAX_UNITS or tokens > MAX_TOKENS
+    is_long = sum(doc.unit_count for doc in docs) > MAX_UNITS
+    return is_long or sum(_tokens(doc, doc.content) for doc in docs) > MAX_TOKENS
+
+
+def _has_few_new_rows(old: Document | None, new: Document | None) -> bool:
+    """Where each row is a line, this is much quicker to see than by a census."""
+    if not (old and new) or any(doc.format != "csv" or doc.unit_count < doc.text.count("\n") for doc in (old, new)):
+        return False
+    shared = set(old.text.split("\n")).intersection(new.text.split("\n"))
+    return len(old.text) + len(new.text) - 2 * (sum(map(len, shared)) + len(shared)) < min(MAX_UNITS, MAX_TOKENS)
 
 
 def _tokens(doc: Document, text: str) -> int:

@@ -96,3 +96,9 @@ def test_an_archive_past_a_limit_keeps_its_reason(sizes, monkeypatch):
     [finding] = check(before, after, "Fix the typos").findings
     assert (finding.severity, finding.kind) == ("error", "unchecked")
     assert "expands to more than" in finding.message
+
+
+def test_rows_that_only_moved_need_no_census(monkeypatch):
+    monkeypatch.setattr(bulk, "_census", None)
+    after = table(reversed(ROWS)).replace(b"200.50", b"200.60")
+    assert found({"a.csv": table(ROWS)}, {"a.csv": after}) == [("error", "altered")]
