@@ -76,13 +76,6 @@ def test_a_renamed_term_does_not_excuse_the_loss_of_a_clause_that_has_it():
     assert_told_apart(*({"terms.txt": text} for text in (before, honest, damaged)), order, "DINGHY")
 
 
-def test_a_lone_mark_may_not_go_in_a_conversion():
-    rules = [{"name": name, "match": f"quay=~'{quay}.*'", "owner": skipper} for name, quay, skipper, _ in BOATS]
-    honest = "".join(f'- name: {r["name"]}\n  match: "{r["match"]}"\n  owner: {r["owner"]}\n' for r in rules)
-    trees = {"rules.json": json.dumps(rules, indent=2)}, {"rules.yaml": honest}
-    assert_told_apart(*trees, {"rules.yaml": honest.replace("=~", "=", 1)}, "Convert this to YAML format.", "~")
-
-
 def test_a_figure_that_follows_the_rate_is_no_stray_for_being_the_only_one_of_its_size():
     def sheet(unit, volumes):
         return f"sample\tvolume_{unit}\n" + "".join(f"S{n + 41}\t{volume}\n" for n, volume in enumerate(volumes))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from delegit.diff.changes import Kind
 from delegit.formats.model import Role
 from delegit.gate import vocabulary
 from delegit.gate.comparison import Comparison, grouped
@@ -31,7 +30,7 @@ def strays(step: Comparison, rulings: Rulings) -> Found:
         is_beside_loss = bool(lost) and len(scene.places) <= TUNING.slips
         for suspect in scene.suspects():
             is_plain = is_beside_loss and _is_bare_fact(suspect.place) and not is_record_named(suspect)
-            is_plain = is_plain or _is_bare_trade(suspect) or _is_lone_slip(suspect)
+            is_plain = is_plain or _is_bare_trade(suspect)
             if lost.isdisjoint(suspect.changes) and (is_plain or is_stray(suspect)):
                 yield from ((change, Evidence(Ground.STRAY)) for change in suspect.changes)
 
@@ -61,15 +60,6 @@ def _is_bare_trade(suspect: Suspect) -> bool:
     place, scene = suspect.place, suspect.scene
     is_bare = place.trades_facts and place.is_loose and not is_logic(suspect.first)
     return is_bare and scene.is_mechanical and scene.forms[Form.FACT] <= 2 and is_traded(suspect)
-
-
-def _is_lone_slip(suspect: Suspect) -> bool:
-    """In data that was worked by rule, one small edit is all that nothing explains. Figures are left to the points."""
-    place, first = suspect.place, suspect.first
-    is_bare = place.unexplained == [first] == place.changes and first.kind is Kind.EDITED and place.is_slip
-    is_bare = is_bare and not place.trades_facts
-    is_data = not is_logic(first) and first.doc.family != "prose" and first.role not in (Role.COMMENT, Role.HEADER)
-    return is_bare and is_data and bool(first.old) and suspect.scene.is_mechanical and suspect.survey.loose == 1
 
 
 def _is_bare_fact(place: Place) -> bool:
