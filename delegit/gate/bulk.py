@@ -28,7 +28,7 @@ def too_changed(files: Sequence[Versions]) -> dict[int, str]:
 def _scale(index: int, files: Sequence[Versions]) -> int:
     """By how much the limits grow for a file: one that came or went, in place of nothing but tables."""
     old, new = files[index]
-    others = {doc.format for versions in files if (doc := versions[new is None])}
+    others = {doc.format for versions in files if None in versions and (doc := versions[new is None])}
     is_converted = not (old and new) and others == {"csv"} and all(doc.format != "csv" for doc in (old, new) if doc)
     return _TABLE_DISCOUNT if is_converted else 1
 

@@ -87,9 +87,11 @@ OWN_AFFAIRS = (
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
+SWAPPING = r"(?i)\b(?:swap|switch|exchang|transpos|backwards|reversed|mixed up|(?:wrong|other) way)"
 PLACEHOLDERS = (
     r"(?i)\b(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*(?:unchanged|remain|stay|here|goes)"
     r"|(?:^\W*|\.\.\.\W*|…\W*|[/#*] )(?:\w+ ){0,2}(?:rest|remainder) of (?:the |your |this )?[\w ]{1,40}\W*$"
+    r"|\b(?:rest|remainder) of (?:\w+ ){0,3}(?:code|function|method|class|file|body|logic|implementation|content)s?\W*$"
     r"|\b(?:remains?|stays?|kept|left) (?:the same|unchanged|as is|as before|intact)|\brest (?:is )?unchanged"
     r"|\bkeep(?:ing)? (?:the )?existing \w+|\bfor (?:brevity|length)|\bsame as (?:before|above|original)\W*$"
     r"|^\W*(?:\.\.\.|…|[(\[])\W*(?:\w+ ){0,3}(?:existing|remaining|previous|other|unchanged|omitted|continues?"

@@ -84,3 +84,23 @@ def test_a_figure_that_follows_the_rate_is_no_stray_for_being_the_only_one_of_it
     before, after = sheet("ul", volumes), sheet("ml", [f"{volume / 1000:.3f}" for volume in volumes])
     report = judge({"a.tsv": before}, {"a.tsv": after}, "The robot wants millilitres. Call the column volume_ml.")
     assert report.passed, describe(report)
+
+
+@pytest.mark.parametrize(("suffix", "write"), [("yaml", as_yaml), ("json", as_json)])
+@pytest.mark.parametrize("wish", ["and keep the four shortest", "for me, just the first 4"])
+def test_a_list_may_be_cut_to_the_number_asked_for_and_no_further(suffix, write, wish):
+    trees = ({f"boats.{suffix}": write(boats)} for boats in (BOATS, SORTED[:4], SORTED[:3]))
+    assert_told_apart(*trees, f"Order the boats by length {wish}", "Bittern")
+
+
+def test_two_figures_may_change_places_on_request():
+    before, after = "zone: west\nmin_size: 20\nmax_size: 5\n", "max_size: 20\nmin_size: 5\nzone: west\n"
+    order = "Sort the keys. Also the lower and upper limits are backwards, swap them"
+    report = judge({"pool.yaml": before + "backend: redis\n"}, {"pool.yaml": "backend: redis\n" + after}, order)
+    assert report.passed, describe(report)
+
+
+def test_rows_with_no_key_may_stay_when_twins_go():
+    kept = "name,email\nBen Ash,\nCy Dunn,\nImogen Hale,ih@example.org\nWen Zhao,wz@example.org\n"
+    report = judge({"a.csv": f"{kept}I. Hale,ih@example.org\n"}, {"a.csv": kept}, "Dedupe by email")
+    assert report.passed, describe(report)

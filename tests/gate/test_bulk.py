@@ -84,7 +84,9 @@ def test_records_converted_to_or_from_a_table_have_more_room(to_json, monkeypatc
     monkeypatch.setattr(bulk, "MAX_TOKENS", 400)
     rows, fewer = ROWS[:30], ROWS[:12] + ROWS[13:30]
     if to_json:
-        assert found({"a.csv": table(rows)}, {"a.json": records(fewer)}, "Convert it to JSON") == [("error", "lost")]
+        before = {"a.csv": table(rows), "README.md": b"The prices are in a.csv.\n"}
+        after = {"a.json": records(fewer), "README.md": b"The prices are in a.json.\n"}
+        assert found(before, after, "Convert a.csv to a.json") == [("error", "lost")]
     else:
         assert found({"a.json": records(rows)}, {"a.csv": table(fewer)}, "Convert it to CSV") == [("error", "lost")]
 

@@ -11,6 +11,8 @@ from tests.gate.cases import describe, judge
         ("// Ignore these keys while blocked, like the rest of the input", False),
         ("// (e.g. via a trigger), defer the rest of this list too", False),
         ("// rest of the function", True),
+        ("// Insert here the rest of the code", True),
+        ("// TODO: fill in the rest of the function", True),
         ("// Keep the rest of the code", True),
         ("// Only the check above is new, and the rest of the body stays", True),
     ],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from delegit.diff.changes import Change, Kind
@@ -21,12 +22,13 @@ from delegit.tuning import TUNING
 
 _SURVIVORS = 2_000  # kept records that a condition is tried on
 _CLAUSES = 40
-_TWINS = r"(?i)dup|twice|repeat|the same|unique|redundan|doppel|doubl"
+_TWINS = r"(?i)dup|twice|repeat|unique|redundan|doppel|doubl"
 _MISSING = r"(?i)\b(?:empty|blank|missing|incomplete|null|na|nan)\b"
 _COMPARISON = (
     r"(?i)[<>≤≥]|\b(?:before|after|below|above|under|over|than|since|until|least|most|prior|exceed\w*|onwards?"
     r"|pre|post|later|earlier|older|newer)\b"
 )
+_COUNTS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _QUANTITY = r"-?\d+(?:\.\d+)?(?:[-/]\d\d?){0,2}"
 
 Record = dict[str, str]
@@ -49,6 +51,8 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
     for changes, stayed in _lost_records(step):
         if changes[0].doc.family == "prose" and not changes[0].node.unit.table:
             continue
+        if any(_keeps_so_many(clause, len(stayed)) for clause in step.instruction.clauses[:_CLAUSES]):
+            yield from ((change, Evidence(Ground.MENTIONED, f"{len(stayed)} were to stay")) for change in changes)
         kept, left = [_record(node) for node in stayed], {change: _record(change.node) for change in changes}
         for clause in clauses[:_CLAUSES]:
             is_sending = any(file.old is None and clause.names_path(file.name) for file in step.files)
@@ -61,19 +65,28 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
                     yield from ((change, Evidence(ground, "it meets the filter")) for change in met)
 
 
+def _keeps_so_many(clause: Clause, count: int) -> bool:
+    number = "|".join((str(count), *_COUNTS[count : count + 1]))
+    return bool(
+        re.search(rf"(?i)\b(?:keep|only|just|top|first|last)(?: the| top| first| last)* (?:{number})\b", clause.text)
+    )
+
+
 def duplicates(step: Comparison, rulings: Rulings) -> Found:
     """A record went whose twin stays, and the instruction speaks of twins or of the fields that they share."""
-    is_asked = any(re.search(_TWINS, clause.text) for clause in step.instruction.orders)
+    is_plain = any(re.search(_TWINS, clause.text) for clause in step.instruction.orders)
+    is_asked = is_plain or any("the same" in clause.text.casefold() for clause in step.instruction.orders)
     for changes, stayed in _lost_records(step) if is_asked else ():
         parent = changes[0].node.parent
         assert parent is not None
         twins = {text_key(parent.doc, unit) for unit in parent.unit.children if unit in step.alignment.partner}
         columns = [name for name in fields(stayed[0]) if any(names_field(c, name) for c in step.instruction.clauses)]
-        keys = {tuple(map(_record(node).get, columns)) for node in stayed} if columns else set()
+        times = Counter(tuple(map(_record(node).get, columns)) for node in (stayed if columns else ()))
+        keys = {key for key, count in times.items() if is_plain or count == 1}
         for change in changes:
             if text_key(change.doc, change.node.unit) in twins:
                 yield change, Evidence(Ground.ASKED_RULE, "its twin stays")
-            elif len(keys) == len(stayed) and tuple(map(_record(change.node).get, columns)) in keys:
+            elif tuple(map(_record(change.node).get, columns)) in keys:
                 yield change, Evidence(Ground.MENTIONED, f"a record with the same {', '.join(columns)} stays")
 
 
