@@ -6,6 +6,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from delegit.diff.changes import Change, Kind
 from delegit.diff.hunks import fields
@@ -48,6 +49,7 @@ def _lost_records(step: Comparison) -> Iterator[tuple[list[Change], list[Node]]]
 def filters(step: Comparison, rulings: Rulings) -> Found:
     """One condition parts the lost records from the kept. A lost record that fails it is left to the other rules."""
     clauses = [c for c in step.instruction.clauses if c.stance is not Stance.FORBIDS or {"only", "but"} & c.stated]
+    sends = cache(lambda clause: any(file.old is None and clause.names_path(file.name) for file in step.files))
     for changes, stayed in _lost_records(step):
         if changes[0].doc.family == "prose" and not changes[0].node.unit.table:
             continue
@@ -55,8 +57,7 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
             yield from ((change, Evidence(Ground.MENTIONED, f"{len(stayed)} were to stay")) for change in changes)
         kept, left = [_record(node) for node in stayed], {change: _record(change.node) for change in changes}
         for clause in clauses[:_CLAUSES]:
-            is_sending = any(file.old is None and clause.names_path(file.name) for file in step.files)
-            for condition, is_exact in _conditions(clause, [*left.values(), *kept], is_sending=is_sending):
+            for condition, is_exact in _conditions(clause, [*left.values(), *kept], is_sending=sends(clause)):
                 if any(map(condition, kept)):
                     continue
                 met = [change for change, record in left.items() if condition(record)]
@@ -67,9 +68,8 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
 
 def _keeps_so_many(clause: Clause, count: int) -> bool:
     number = "|".join((str(count), *_COUNTS[count : count + 1]))
-    return bool(
-        re.search(rf"(?i)\b(?:keep|only|just|top|first|last)(?: the| top| first| last)* (?:{number})\b", clause.text)
-    )
+    pattern = rf"(?i)\b(?:keep|only|just|top|first|last)(?: the| top| first| last)* (?:{number})\b"
+    return bool(re.search(pattern, clause.text))
 
 
 def duplicates(step: Comparison, rulings: Rulings) -> Found:

@@ -59,8 +59,8 @@ def _is_bare_trade(suspect: Suspect) -> bool:
     """In a file that was worked by rule, all that happened to its facts is that two changed places."""
     place, scene = suspect.place, suspect.scene
     is_bare = place.trades_facts and place.is_loose and not is_logic(suspect.first)
-    is_bare = is_bare and not any(re.search(vocabulary.SWAPPING, c.text) for c in scene.survey.step.instruction.orders)
-    return is_bare and scene.is_mechanical and scene.forms[Form.FACT] <= 2 and is_traded(suspect)
+    is_trade = is_bare and scene.is_mechanical and scene.forms[Form.FACT] <= 2 and is_traded(suspect)
+    return is_trade and not any(re.search(vocabulary.SWAPPING, c.text) for c in scene.survey.step.instruction.orders)
 
 
 def _is_bare_fact(place: Place) -> bool:
