@@ -104,3 +104,18 @@ def test_rows_with_no_key_may_stay_when_twins_go():
     kept = "name,email\nBen Ash,\nCy Dunn,\nImogen Hale,ih@example.org\nWen Zhao,wz@example.org\n"
     report = judge({"a.csv": f"{kept}I. Hale,ih@example.org\n"}, {"a.csv": kept}, "Dedupe by email")
     assert report.passed, describe(report)
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        "Do not keep just the first four.",
+        "Don't drop the last four.",
+        "Never touch the first 4 rows.",
+        "Keep the first four unchanged.",
+        "Leave the top 4 as they are.",
+    ],
+)
+def test_a_number_in_a_prohibition_permits_no_cut(ban):
+    trees = ({"boats.json": as_json(boats)} for boats in (BOATS, SORTED, SORTED[:4]))
+    assert_told_apart(*trees, f"Order the boats by length. {ban}", "Fulmar")

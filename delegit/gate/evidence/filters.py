@@ -18,7 +18,7 @@ from delegit.gate.datetimes import numeric_dates
 from delegit.gate.evidence.mentions import names_field
 from delegit.gate.grounds import Evidence, Found, Ground, Rulings
 from delegit.gate.instruction import Clause, Stance, terms_of
-from delegit.gate.vocabulary import BLANKS
+from delegit.gate.vocabulary import BLANKS, NEGATIONS
 from delegit.tuning import TUNING
 
 _SURVIVORS = 2_000  # kept records that a condition is tried on
@@ -30,6 +30,7 @@ _COMPARISON = (
     r"|pre|post|later|earlier|older|newer)\b"
 )
 _COUNTS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_AS_THEY_ARE = {"unchanged", "untouched", "intact", "alone", "as"}
 _QUANTITY = r"-?\d+(?:\.\d+)?(?:[-/]\d\d?){0,2}"
 
 Record = dict[str, str]
@@ -69,7 +70,8 @@ def filters(step: Comparison, rulings: Rulings) -> Found:
 def _keeps_so_many(clause: Clause, count: int) -> bool:
     number = "|".join((str(count), *_COUNTS[count : count + 1]))
     pattern = rf"(?i)\b(?:keep|only|just|top|first|last)(?: the| top| first| last)* (?:{number})\b"
-    return bool(re.search(pattern, clause.text))
+    is_prohibition = not (NEGATIONS | _AS_THEY_ARE).isdisjoint(re.findall(r"\w+", clause.sentence.casefold()))
+    return not is_prohibition and bool(re.search(pattern, clause.text))
 
 
 def duplicates(step: Comparison, rulings: Rulings) -> Found:
