@@ -8,11 +8,13 @@ from functools import cache
 from itertools import compress, repeat
 from posixpath import basename, splitext
 
+from delegit.diff.alignment import Alignment
 from delegit.diff.nodes import Node
+from delegit.diff.rows import LONG, same_rows
 from delegit.diff.sequences import equal_items
 from delegit.diff.similar import ALIKE, in_lockstep, likeness, pair_similar, profile
 from delegit.diff.tables import cells_of, pair_rows
-from delegit.formats.model import Document, Role, Unit
+from delegit.formats.model import Document, Role, Rows, Unit
 
 _KIN = (
     {"csv", "xlsx", "json", "jsonl", "jsonc", "yaml", "toml"},
@@ -25,50 +27,6 @@ _ROUNDS = 12
 _MANY_ROWS = 6
 _HUGE = 200_000  # characters
 _IN_PLACE = 0.2  # how alike two units must be where one stands in the other's place
-
-
-class Alignment:
-    """Which unit became which. A unit that is matched and in no pair is unchanged, with all below it."""
-
-    def __init__(self, old_roots: list[Node], new_roots: list[Node]) -> None:
-        self.old_roots, self.new_roots = old_roots, new_roots
-        self.pairs: list[tuple[Node, Node]] = []  # matched, and not the same
-        self.partner: dict[Unit, Unit] = {}  # in both directions
-        self.parent: dict[Unit, Node] = {}  # of each matched unit but the roots
-        self.leftovers: dict[Unit, list[int]] = {}  # what `unsettled` knows
-        self._roots = {root.unit: root for root in (*old_roots, *new_roots)}
-
-    def unsettled(self, parent: Unit) -> Sequence[int]:
-        """The indexes of a unit's children, but for those known to stand unchanged in its counterpart."""
-        return self.leftovers.get(parent, range(len(parent.children)))
-
-    def unmatched_runs(self, parent: Unit) -> list[list[int]]:
-        """The indexes of a unit's unmatched children, in runs of neighbours."""
-        runs: list[list[int]] = []
-        for index in self.unsettled(parent):
-            if parent.children[index] not in self.partner:
-                if not runs or runs[-1][-1] < index - 1:
-                    runs.append([])
-                runs[-1].append(index)
-        return runs
-
-    def counterpart(self, unit: Unit) -> Node | None:
-        """What a matched unit became, or was."""
-        if (other := self.partner.get(unit)) is None:
-            return None
-        if other in self.parent:
-            return self.parent[other].child(other)
-        return self._roots[other]
-
-    def counterparts(self) -> dict[Unit, tuple[Document, Unit]]:
-        """For every base unit that survives, at any depth, the document and unit that it became."""
-        found: dict[Unit, tuple[Document, Unit]] = {}
-        differing = {old.unit for old, _ in self.pairs}
-        for unit in (unit for root in self.old_roots for unit in root.unit.walk()):
-            if unit not in found and (node := self.counterpart(unit)) is not None:
-                below = [(unit, node.unit)] if unit in differing else zip(unit.walk(), node.unit.walk(), strict=False)
-                found.update((old, (node.doc, new)) for old, new in below)
-        return found
 
 
 Veto = Callable[[Node, Node], bool]
@@ -97,8 +55,14 @@ def text_key(doc: Document, unit: Unit) -> str:
     """Equal for units that differ in nothing but layout. For a huge one that is left to its parts to tell."""
     if unit.table is not None:
         return "\t".join(cells_of(doc, unit))
-    content = doc.content[unit.start : unit.end]
-    return content if len(content) > _HUGE else " ".join(content.split())
+    if unit.end - unit.start <= _HUGE:
+        return " ".join(doc.content[unit.start : unit.end].split())
+    from hashlib import sha256
+
+    digest = sha256()
+    for at in range(unit.start, unit.end, _HUGE):
+        digest.update(doc.content[at : min(at + _HUGE, unit.end)].encode(errors="surrogatepass"))
+    return digest.hexdigest()
 
 
 class _Matcher:
@@ -244,6 +208,12 @@ class _Matcher:
 
     def _match_unchanged(self, old: Node, new: Node) -> tuple[list[Unit], list[Unit]]:
         """Match the children that did not change, and give back the others. Most of a big file goes no further."""
+        rows, others = old.unit.children, new.unit.children
+        if isinstance(rows, Rows) and isinstance(others, Rows):
+            is_untouched = self.partner.keys().isdisjoint([*rows.made, *others.made])
+            if len(rows) >= LONG and is_untouched and old.doc.path == new.doc.path:
+                (forward, backward), link = same_rows(rows, others), self.result.link_rows
+                return link(old, rows, others, forward), link(new, others, rows, backward)
         was, now = ([unit for unit in node.unit.children if unit not in self.partner] for node in (old, new))
         if not was or not now:
             return was, now
@@ -302,7 +272,7 @@ def _unchanged(old: Document, was: list[Unit], new: Document, now: list[Unit]) -
         old_keys, new_keys = ([t[u.start : u.end] for u in us] for t, us in ((old.text, was), (new.text, now)))
     else:
         old_keys, new_keys = [text_key(old, u) for u in was], [text_key(new, u) for u in now]
-    same = equal_items(old_keys, new_keys, in_order=old.ordered or len(was) < 1000)
+    same = equal_items(old_keys, new_keys, in_order=old.ordered or len(was) < LONG)
     if was[-1].table is None and old.family == "data":
         return {i: j for i, j in same.items() if _is_nested_alike(old, was[i], new, now[j])}
     return same

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from itertools import pairwise
 
+from delegit.diff.alignment import Alignment
 from delegit.diff.changes import Change, line_around
-from delegit.diff.match import Alignment
 from delegit.diff.nodes import Node
 from delegit.diff.remnants import NEARBY, RUN, Passage, Remnants, Side, neighbours
 from delegit.diff.slots import shape

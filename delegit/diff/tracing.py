@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import replace
 
+from delegit.diff.alignment import Alignment
 from delegit.diff.changes import Change, Kind
-from delegit.diff.match import Alignment
 from delegit.diff.nodes import Node
 from delegit.diff.remnants import RUN, Passage, Remnants, Side, words_in
 from delegit.diff.reshaping import follow_files, reshaped_files, with_relatives

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from delegit.diff.alignment import Alignment
 from delegit.diff.changes import Change, Kind
 from delegit.diff.hunks import hunks, in_place
-from delegit.diff.match import Alignment, is_flat
+from delegit.diff.match import is_flat
 from delegit.diff.nodes import Node
 from delegit.diff.sequences import longest_rising
 from delegit.diff.tables import cells_of

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from itertools import accumulate, chain, compress, islice, repeat
+from operator import add, gt, sub
+from typing import Literal, NamedTuple, overload
+from weakref import WeakKeyDictionary
 
 from delegit.formats.marks import MARKS
 
@@ -19,6 +23,7 @@ FILLER = "\0"
 """Pads a decoded escape to its written length in `Parsed.content`."""
 
 _TEXT_KINDS = ("file", "sheet", "section", "heading", "paragraph", "table", "header", "row")
+_BATCH = 500_000  # characters that are cut into lines at a time
 
 
 class Role(Enum):
@@ -46,19 +51,27 @@ class Unit:
 
     def walk(self) -> Iterator[Unit]:
         """This unit and all below it, in document order."""
-        stack = [self]
+        yield self
+        stack = [iter(self.children)]
         while stack:
-            unit = stack.pop()
-            yield unit
-            if unit.children:
-                stack.extend(reversed(unit.children))
+            for unit in stack[-1]:
+                yield unit
+                if unit.children:
+                    stack.append(iter(unit.children))
+                    break
+            else:
+                stack.pop()
 
     def size(self) -> int:
         """How many units it is, with all below it."""
+        if isinstance(self.children, Rows):
+            return 1 + len(self.children)
         return 1 + sum([child.size() if child.children else 1 for child in self.children])
 
     def own_spans(self) -> list[Span]:
-        """The parts of the span that no child covers."""
+        """The parts of the span that no child covers, but for most line ends between `Rows`."""
+        if isinstance(self.children, Rows):
+            return self.children.gaps()
         spans, at = [], self.start
         for child in self.children:
             if child.start > at:
@@ -75,6 +88,62 @@ class Table:
 
     columns: tuple[str, ...]  # empty where the table has no header
     cells: Callable[[Unit], list[Span]]  # one span per cell, empty ones too, without enclosing quotes
+
+
+class Rows(Sequence[Unit]):
+    """The rows of a table, kept as offsets. A row becomes a unit when it is first asked for, and stays that unit.
+
+    A unit takes more memory than the text of its row, and few rows of a long table are ever looked at.
+    """
+
+    def __init__(self, text: str, table: Table, starts: Sequence[int], ends: Sequence[int]) -> None:
+        self.text, self.table, self.starts, self.ends = text, table, starts, ends
+        self.places: WeakKeyDictionary[Rows, Sequence[int]] = WeakKeyDictionary()  # of its rows in other tables
+        self._units: dict[int, Unit] = {}
+        self._watchers: WeakKeyDictionary[object, Callable[[int, Unit], None]] = WeakKeyDictionary()
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @overload
+    def __getitem__(self, index: int) -> Unit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Unit]: ...
+    def __getitem__(self, index: int | slice) -> Unit | list[Unit]:
+        chosen = range(len(self.starts))[index]
+        return self._unit(chosen) if isinstance(chosen, int) else list(map(self._unit, chosen))
+
+    def __iter__(self) -> Iterator[Unit]:
+        return map(self._units.__getitem__ if len(self._units) == len(self) else self._unit, range(len(self)))
+
+    def _unit(self, index: int) -> Unit:
+        if (unit := self._units.get(index)) is None:
+            unit = Unit("row", Role.RECORD, self.starts[index], self.ends[index], None, (), self.table)
+            self._units[index] = unit
+            for watcher in self._watchers.values() if self._watchers else ():
+                watcher(index, unit)
+        return unit
+
+    @property
+    def made(self) -> Iterable[Unit]:
+        """The rows that are units by now."""
+        return self._units.values()
+
+    def watch(self, owner: object, watcher: Callable[[int, Unit], None]) -> None:
+        """Call a function with each row that is a unit, and with each that becomes one as long as `owner` lives."""
+        self._watchers[owner] = watcher
+        for index, unit in list(self._units.items()):
+            watcher(index, unit)
+
+    def texts(self, indexes: Iterable[int]) -> list[str]:
+        text, starts, ends = self.text, self.starts, self.ends
+        return [text[starts[index] : ends[index]] for index in indexes]
+
+    def gaps(self) -> list[Span]:
+        """What lies between the rows. Of the bare line ends, only the first and the last are listed."""
+        is_wide = map(gt, map(sub, islice(self.starts, 1, None), self.ends), repeat(1))
+        listed = {0, len(self) - 2, *compress(range(len(self)), is_wide)} if len(self) > 1 else ()
+        return [(self.ends[index], self.starts[index + 1]) for index in sorted(listed)]
 
 
 class Meaning(NamedTuple):
@@ -139,8 +208,8 @@ class Document:
     extracted: bool = False  # the text is a rendition of a binary file, so it cannot be written back
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+    def _line_starts(self) -> Sequence[int]:
+        return array("i", accumulate(map(add, map(len, split_lines(self.text)), repeat(1)), initial=0))
 
     @cached_property
     def is_ascii(self) -> bool:
@@ -149,6 +218,12 @@ class Document:
             return True
         others = len(self.content) - len(self.content.encode("ascii", "ignore"))
         return others == sum(map(self.content.count, MARKS))
+
+    @cached_property
+    def extent(self) -> Span:
+        """The text less the white space at its ends."""
+        filled = re.match(r"(?s)\s*+(.*\S)", self.text)
+        return filled.span(1) if filled else (0, 0)
 
     @cached_property
     def unit_count(self) -> int:
@@ -164,3 +239,16 @@ class Document:
 
     def source(self, unit: Unit) -> str:
         return self.text[unit.start : unit.end]
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """The lines that `split` would give, without holding all of them at once."""
+
+    def batches() -> Iterator[list[str]]:
+        start = 0
+        while (end := text.find("\n", start + _BATCH)) >= 0:
+            yield text[start:end].split("\n")
+            start = end + 1
+        yield text[start:].split("\n")
+
+    return chain.from_iterable(batches())

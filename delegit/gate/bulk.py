@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from delegit.diff.rows import long_table, unshared
 from delegit.formats.model import Document, Unit
 
 MAX_UNITS = 250_000  # that differ in one file, counted in both versions
@@ -39,11 +40,8 @@ def _is_large(docs: list[Document]) -> bool:
 
 
 def _has_few_new_rows(old: Document | None, new: Document | None) -> bool:
-    """Where each row is a line, this is much quicker to see than by a census."""
-    if not (old and new) or any(doc.format != "csv" or doc.unit_count < doc.text.count("\n") for doc in (old, new)):
-        return False
-    shared = set(old.text.split("\n")).intersection(new.text.split("\n"))
-    return len(old.text) + len(new.text) - 2 * (sum(map(len, shared)) + len(shared)) < min(MAX_UNITS, MAX_TOKENS)
+    """In long tables this is much quicker to see than by a census."""
+    return bool(long_table(old) and long_table(new)) and sum(map(len, unshared(old, new))) < min(MAX_UNITS, MAX_TOKENS)
 
 
 def _tokens(doc: Document, text: str) -> int:

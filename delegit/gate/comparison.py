@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
+from delegit.diff.alignment import Alignment
 from delegit.diff.changes import Change, Kind
 from delegit.diff.lines import Line, surplus_lines
-from delegit.diff.match import Alignment
 from delegit.diff.nodes import Node
 from delegit.formats.model import FILLER, Document, Role
 from delegit.formats.tokens import as_number
@@ -124,7 +124,7 @@ class Comparison:
         return {self._families[path] for path in paths}
 
     def _is_shuffled(self, parent: Node) -> bool:
-        places = [unit.start for unit in map(self.alignment.partner.get, parent.unit.children) if unit]
+        places = self.alignment.new_places(parent.unit)
         is_all_the_work = len(self.changes) <= TUNING.slips
         return sum(map(operator.gt, places, places[1:])) > (0 if is_all_the_work else len(places) // 10)
 
@@ -180,7 +180,7 @@ class Comparison:
 
     def _surplus(self, file: Touched, *, is_base: bool) -> list[Line]:
         if (file, is_base) not in self._lines:
-            old, new = (doc.text if doc else "" for doc in (file.before or self.sources.get(file.name), file.after))
+            old, new = file.before or self.sources.get(file.name), file.after
             self._lines[file, is_base] = surplus_lines(old, new) if is_base else surplus_lines(new, old)
         return self._lines[file, is_base]
 

@@ -102,5 +102,6 @@ def test_an_archive_past_a_limit_keeps_its_reason(sizes, monkeypatch):
 
 def test_rows_that_only_moved_need_no_census(monkeypatch):
     monkeypatch.setattr(bulk, "_census", None)
-    after = table(reversed(ROWS)).replace(b"200.50", b"200.60")
-    assert found({"a.csv": table(ROWS)}, {"a.csv": after}) == [("error", "altered")]
+    rows = [f"{n},item{n},{n}.50\n" for n in range(100, 1400)]
+    after = table(reversed(rows)).replace(b",200.50", b",200.60")
+    assert found({"a.csv": table(rows)}, {"a.csv": after}) == [("error", "altered")]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections import Counter
 from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from delegit.formats.cutting import add_comment, trim
 from delegit.formats.limits import MAX_LINE, SAMPLE
 from delegit.formats.marks import spaced_cells, unmarked
-from delegit.formats.model import FILLER, Meaning, Parsed, Role, Span, Table, Unit
+from delegit.formats.model import FILLER, Meaning, Parsed, Role, Rows, Span, Table, Unit
 from delegit.formats.tokens import typed_values
 
 _SEPARATORS = "\t;|,"  # on a tie the first wins: a comma is the likeliest to be part of a value
@@ -30,11 +32,8 @@ def read(text: str, base: str | None = None) -> Parsed:
     separator = _separator(text, base)
     content, shape, errors = _unquote(text, separator)
     table = Table((), partial(_cells, text, separator))
-    record, empty = Role.RECORD, separator + ' \t"'
-    rows = [
-        Unit("row", record, line.start(), line.end(), None, (), table)
-        for line in re.finditer(rf"(?m)^[{empty}]*+.+", shape)
-    ]
+    edges = array("i", chain.from_iterable(map(re.Match.span, re.finditer(rf'(?m)^[{separator} \t"]*+.+', shape))))
+    rows = Rows(text, table, edges[::2], edges[1::2])
     sample = [_values(content, table, row) for row in rows[: _MAX_TITLE_ROWS + 50] if row.start < MAX_LINE]
     titles = _count_titles(sample)
     units: list[Unit] = []
@@ -43,7 +42,7 @@ def read(text: str, base: str | None = None) -> Parsed:
             add_comment(units, text, row.start, row.end)
         else:
             units.append(Unit("title", Role.HEADER, row.start, row.end))
-    del rows[:titles], sample[:titles]
+    rows, sample = Rows(text, table, rows.starts[titles:], rows.ends[titles:]), sample[titles:]
     if rows:
         known = _was_header(text[rows[0].start : rows[0].end], base) if base else None
         if sample and (_is_header([row[:100] for row in sample]) if known is None else known):

@@ -63,7 +63,7 @@ def _removal(doc: Document, line: Line) -> Patch:
 def _edges(doc: Document, lines: list[Line]) -> list[Line]:
     """Those of the lines that open or close the file."""
     ends = dict.fromkeys((lines[0], lines[-1]))
-    return [line for line in ends if not doc.text[: line.span[0]].strip() or not doc.text[line.span[1] :].strip()]
+    return [line for line in ends if line.span[0] <= doc.extent[0] or line.span[1] >= doc.extent[1]]
 
 
 def _chat(doc: Document, base: str, lines: list[Line]) -> list[Line]:

@@ -15,7 +15,7 @@ from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
 from delegit.gate.instruction import Stance, terms_of
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, is_unexplained, writes
+from delegit.gate.signs.sign import Sign, base_of, error_if, is_in_comment, is_quoted, is_unexplained, unproven, writes
 from delegit.gate.vocabulary import PLACEHOLDER_CUES, PLACEHOLDERS
 
 _DOTS = r"(?<!\.)\.{3,4}(?!\.)|…"
@@ -30,32 +30,26 @@ def cut_off(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]
     if doc is None or base is None or (file.before is None and doc.format != base.format):
         return
     lost = [c for c in step.by_path.get(base.path, ()) if c.before and not rulings[c].is_proof and c.missing]
-    if not doc.text.strip() and any(
-        c.stance is Stance.REMOVES and c.names_path(doc.path) and c.objects <= terms_of(doc.path)
-        for c in step.instruction.orders
-    ):
+    end, cuts = doc.extent[1], (clause for clause in step.instruction.orders if clause.stance is Stance.REMOVES)
+    if not lost or (not end and any(c.names_path(doc.path) and c.objects <= terms_of(doc.path) for c in cuts)):
         return
-    if not lost:
-        return
-    text = doc.text.rstrip()
+    text = doc.text[max(0, end - 200) : end]
     tails = (text[-length:].rstrip("\ufffd") for length in _TAILS)
     if (tail := next((tail for tail in tails if tail in base.text), None)) is None:
         return
     at = base.text.rfind(tail) + len(tail) if text else 0
-    rest, lost = base.text[at:], [change for change in lost if change.old_span[1] >= at]
-    stops_in_line = rest[:200].partition("\n")[0].strip() and (not doc.text.endswith("\n") or len(lost) > 1)
-    is_cut = not text or stops_in_line or (doc.errors and not base.errors)
+    lost = [change for change in lost if change.old_span[1] >= at]
+    stops_in_line = base.text[at : at + 200].partition("\n")[0].strip() and (doc.text[-1:] != "\n" or len(lost) > 1)
+    if not lost or not (not text or stops_in_line or (doc.errors and not base.errors)):
+        return
+    rest = base.text[at:]
     is_likely = len(tail) > _TAILS[1] or not text or 2 * sum(len(c.missing) for c in lost) > max(20, len(rest.split()))
-    if lost and is_cut and is_likely and rest.strip()[-40:] not in text[-200:]:
+    if is_likely and rest.strip()[-40:] not in text:
         lines = rest.count("\n")
         message = f"the file is cut off after '{_ending(tail)}'; {lines} more lines stood there"
-        fragment = [
-            c
-            for c in step.by_path[file.name]
-            if not rulings[c].is_proof and c.new_span[1] >= len(text) and c not in lost
-        ]
-        patches = [Patch(base.path, at, len(base.text), file.path, len(text), len(doc.text))] if file.before else None
-        yield Sign("truncated", message if text else "the file was emptied", len(text), lost + fragment, patches)
+        fragment = [c for c in unproven(step, file, rulings) if c.new_span[1] >= end and c not in lost]
+        patches = [Patch(base.path, at, len(base.text), file.path, end, len(doc.text))] if file.before else None
+        yield Sign("truncated", message if text else "the file was emptied", end, lost + fragment, patches)
 
 
 def _ending(text: str) -> str:
@@ -95,7 +89,7 @@ def placeholders(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[
 def _is_placeholder(doc: Document, line: Line) -> bool:
     """Bare dots, or an aside in the usual words; not a sentence or a statement that happens to have them."""
     text = line.text.strip()
-    if len(text) > 200 or not any(cue in text.casefold() for cue in PLACEHOLDER_CUES):
+    if len(text) > 200 or not any(map(text.casefold().__contains__, PLACEHOLDER_CUES)):
         return False
     if is_quoted(doc, line) or (
         not re.search(rf"^\W{{0,6}}(?:{_DOTS})\W{{0,6}}$", text) and not re.search(PLACEHOLDERS, text)
