@@ -29,8 +29,14 @@ def _plain(word: str) -> str:
 
 def stands_in(word: str, text: str) -> bool:
     """Whether a text in lower case has a plain word, in any of the ways to write it."""
-    pattern = rf"(?<![\d.])0*{re.escape(word)}(?:\.?0*)(?!\d)" if word[:1].isdigit() else rf"(?<![a-z]){word}(?![a-z])"
-    return word in text and re.search(pattern, text) is not None
+    if word[:1].isdigit():
+        figures = re.finditer(rf"{re.escape(word)}\.?0*(?!\d)", text) if word in text else ()
+        return any(not re.search(r"(?:[^\D0]|\.)0*\Z", text[max(0, m.start() - 40) : m.start()]) for m in figures)
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:  # a pattern for each word takes longer to compile than to run
+        if not ("a" <= text[at - 1 : at] <= "z" or "a" <= text[at + len(word) : at + len(word) + 1] <= "z"):
+            return True
+    return False
 
 
 def shape(value: str, *, words: bool = False) -> str:

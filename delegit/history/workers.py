@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -44,7 +45,7 @@ def _in_parallel(judge: Judge, ids: list[str], work: Work[T]) -> Iterator[tuple[
     from multiprocessing import get_context
 
     workers = min(_cores(), len(ids), 61)  # the most that Windows allows
-    terms = judge.repo.root, judge.repo.env, judge.policy, judge.allow, work
+    terms = judge.repo.root, judge.repo.env, judge.policy, judge.allow, work, gc.get_threshold()[0]
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, terms)
     try:
         batch = max(1, min(_MOST_PER_BATCH, len(ids) // (workers * 8)))
@@ -56,12 +57,13 @@ def _in_parallel(judge: Judge, ids: list[str], work: Work[T]) -> Iterator[tuple[
 
 
 def _start_worker(
-    root: Path, env: Mapping[str, str], policy: Policy | None, allow: Sequence[str], work: Work[Any]
+    root: Path, env: Mapping[str, str], policy: Policy | None, allow: Sequence[str], work: Work[Any], gc_threshold: int
 ) -> None:
     import signal
     import threading
 
     global _worker
+    gc.set_threshold(gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker = Judge(Repo(root, env), policy, allow), work

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from posixpath import basename, splitext
 
@@ -100,15 +100,19 @@ def miscopied(step: Comparison, rulings: Rulings) -> Found:
     It is a copy if it stands in a side file, or if the right figure went from somewhere else.
     """
     insertions = (c for c in step.changes[:_MOST] if c.is_insertion and not is_logic(c) and not rulings[c].is_proof)
-    went = {figure for change in step.changes[:_MOST] for figure in re.findall(_FIGURE, change.old_text[:_LARGEST])}
-    texts = (step.instruction.text, *(root.doc.text[:_LARGEST] for root in step.alignment.old_roots))
-    known = cache(lambda: set(re.findall(_FIGURE, " ".join(texts))))
+    went = cache(lambda: _figures_in(change.old_text for change in step.changes[:_MOST]))
+    known = cache(lambda: _figures_in([step.instruction.text, *(root.doc.text for root in step.alignment.old_roots)]))
     for doc, changes in grouped(insertions, lambda change: (change.after or change.node).doc).items():
         is_side = step.file_at(doc.path).old is None and any(c.names_path(doc.path) for c in step.instruction.orders)
-        if is_side or (went and doc.family == "data"):
+        if is_side or (doc.family == "data" and went()):
             written = {figure: c for c in changes[::-1] for figure in re.findall(_FIGURE, c.new_text[:_LARGEST])}
-            for value, meant in _slips(set(written), known(), known() if is_side else went):
+            for value, meant in _slips(set(written), known(), known() if is_side else went()):
                 yield written[value], Evidence(Ground.EXCEPTION, f"it has {value} where the base has {meant}")
+
+
+def _figures_in(texts: Iterable[str]) -> set[str]:
+    words = {word for text in texts for word in text[:_LARGEST].split()}
+    return set(re.findall(_FIGURE, " ".join(filter(re.compile(r"\d").search, words))))
 
 
 def _slips(written: set[str], known: set[str], originals: set[str]) -> Iterator[tuple[str, str]]:

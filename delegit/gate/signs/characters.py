@@ -73,7 +73,9 @@ def garbled(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]
     assert doc is not None
     changes = step.by_path.get(file.name, [])
     spoilt = [c for c in changes if c.kind is Kind.EDITED and not c.old_text.isascii() and _is_blanked(c)]
-    marks = [] if doc.text.isascii() else list(re.finditer(_GARBLED, doc.text))
+    marks = (
+        [] if doc.text.isascii() or not re.search("[\x80-ð\ufffd]", doc.text) else [*re.finditer(_GARBLED, doc.text)]
+    )
     known = {m for root in step.alignment.old_roots for m in re.findall(_GARBLED, root.doc.text)} if marks else set()
     if starts := [mark.start() for mark in marks if mark[0] not in known]:
         hit = [
@@ -169,11 +171,8 @@ def _plain(text: str) -> str:
 def _respelt_lines(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Readers decode escapes, so `é` written as `\\u00e9` shows only in the lines."""
     assert file.before is not None and file.after is not None
-    counts = [
-        Counter(re.findall(_ESCAPE, doc.text)) if "\\" in doc.text or "&" in doc.text else {}
-        for doc in (file.before, file.after)
-    ]
-    if counts[0] == counts[1]:
+    was, now = (Counter(re.findall(_ESCAPE, doc.text)) for doc in (file.before, file.after))
+    if was == now:
         return
     went = {_plain(line.text).strip(): line for line in step.lost_lines(file)}
     pairs = [(old, new) for new in step.new_lines(file) if (old := went.get(_plain(new.text).strip()))]

@@ -50,8 +50,8 @@ def _is_stutter(change: Change) -> bool:
     doc, lines = change.after.doc, change.new_text.strip()
     start, end = change.new_span
     around = doc.text[max(0, start - len(lines) - 20) : end + len(lines) + 20]
-    is_twice = re.search(rf"(?m)^\s*{re.escape(lines)}[\s,]+{re.escape(lines)},?\s*$", around) is not None
-    return doc.family != "code" and change.fills_lines and len(change.new_words) > 1 and is_twice
+    may_be = doc.family != "code" and around.count(lines) > 1 and change.fills_lines and len(change.new_words) > 1
+    return may_be and re.search(rf"(?m)^\s*{re.escape(lines)}[\s,]+{re.escape(lines)},?\s*$", around) is not None
 
 
 class _Twins:
