@@ -26,7 +26,7 @@ _NOT_BETWEEN_WORDS = re.compile(r"[\s\0](?:(?<!\w )|(?!\w))[\s\0]*+")
 
 def unmarked(content: str) -> str:
     """Content as plain text, for names and messages."""
-    return content.translate(_UNMARKED)
+    return content if content.isascii() and content.isprintable() else content.translate(_UNMARKED)
 
 
 def spaced(value: str) -> str:

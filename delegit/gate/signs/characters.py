@@ -41,7 +41,8 @@ def encoding(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign
     """The file was saved in another encoding, or its BOM came or went."""
     assert file.after is not None
     was, now = _source(step, file), file.after.storage
-    if was is None or not file.after.text or step.instruction.asks_for("encoding", file.name):
+    is_plain = was is not None and was[:2] == now[:2] == ("utf-8", False)
+    if was is None or is_plain or not file.after.text or step.instruction.asks_for("encoding", file.name):
         return
     is_same = was.encoding == now.encoding or (file.after.text.isascii() and not was.encoding.startswith("utf"))
     if not is_same:
@@ -103,15 +104,15 @@ def line_ends(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sig
     """Every line changed, and none looks it. Mending a few stray line ends is no damage."""
     assert file.after is not None and file.new is not None
     was, now = _source(step, file), file.after.storage.newline
-    if was is None or not was.newline or not now or step.instruction.asks_for("line-ends", file.name):
+    if was is None or not was.newline or not now or was.newline == now != "mixed":
+        return
+    if step.instruction.asks_for("line-ends", file.name):
         return
     if was.newline == "mixed":
         origin = file if file.before else step.file_at(step.sources[file.name].path)
         assert origin.old is not None
         if abs(_returns(origin.old.data) - _returns(file.new.data)) < _STRAYS:
             return
-    elif was.newline == now:
-        return
     is_stray = now == "mixed" and abs(_returns(file.new.data) - (was.newline == "\r\n")) < _STRAYS
     message = f"the line ends changed from {_LINE_ENDS[was.newline]} to {_LINE_ENDS[now]}"
     yield Sign("line-ends", message, severity=error_if(not is_stray))
@@ -171,7 +172,8 @@ def _plain(text: str) -> str:
 def _respelt_lines(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     """Readers decode escapes, so `é` written as `\\u00e9` shows only in the lines."""
     assert file.before is not None and file.after is not None
-    was, now = (Counter(re.findall(_ESCAPE, doc.text)) for doc in (file.before, file.after))
+    texts = file.before.text, file.after.text
+    was, now = (Counter(re.findall(_ESCAPE, text) if "\\" in text or "&" in text else ()) for text in texts)
     if was == now:
         return
     went = {_plain(line.text).strip(): line for line in step.lost_lines(file)}

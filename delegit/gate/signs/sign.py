@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from delegit.diff.changes import Change
 from delegit.diff.lines import Line
@@ -16,8 +16,7 @@ from delegit.gate.reading import Touched
 from delegit.gate.report import Severity
 
 
-@dataclass
-class Sign:
+class Sign(NamedTuple):
     kind: str
     message: str
     at: int | None = None  # offset in the result
