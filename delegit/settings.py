@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from delegit.errors import DelegitError
+from delegit.frozen import Frozen
 
 _TYPE_NAMES = {
     int: "a whole number",
@@ -18,8 +18,7 @@ _TYPE_NAMES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Frozen):
     """A TOML table whose errors say where they are."""
 
     values: Mapping[str, Any]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from delegit.delegates.keys import redact, unredact
 from delegit.errors import DelegitError
+from delegit.frozen import Frozen
 
 if TYPE_CHECKING:
     from delegit.delegates.protocol import Delegate
@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 Kind = Literal["model", "agent", "exec"]
 
 
-@dataclass(frozen=True, slots=True)
-class DelegateSpec:
+class DelegateSpec(Frozen):
     kind: Kind
     name: str  # the model, the agent preset or the command
     base_url: str | None = None  # for a model; None leaves it to the environment and the user's config

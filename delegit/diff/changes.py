@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
@@ -13,6 +12,7 @@ from delegit.diff.patch import Patch
 from delegit.formats.marks import DEDENTS, INDENT
 from delegit.formats.model import Document, Role, Span, Unit
 from delegit.formats.tokens import Token, is_word, tokens
+from delegit.frozen import Frozen
 
 _COMPARISON = r"[=!]==?|(?<!=)[<>]=?"
 
@@ -25,8 +25,7 @@ class Kind(Enum):
     CARRIED = "carried"  # text that was traced to another unit, file or format
 
 
-@dataclass(frozen=True, eq=False)
-class Change:
+class Change(Frozen, eq=False):
     kind: Kind
     before: Node | None
     after: Node | None

@@ -6,7 +6,6 @@ import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
@@ -17,6 +16,7 @@ from delegit.diff.lines import Line, surplus_lines
 from delegit.diff.nodes import Node
 from delegit.formats.model import FILLER, Document, Role
 from delegit.formats.tokens import as_number
+from delegit.frozen import Frozen
 from delegit.gate.inputs import Intent, Repository
 from delegit.gate.instruction import Instruction
 from delegit.gate.policy import Policy
@@ -33,8 +33,7 @@ def grouped(changes: Iterable[Change], key: Callable[[Change], Key]) -> dict[Key
     return dict(groups)
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Frozen, eq=False):
     files: list[Touched]
     alignment: Alignment
     changes: list[Change]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from delegit.frozen import Frozen
 from delegit.gate.policy import Policy
 from delegit.gate.report import Finding, Report
 
@@ -32,8 +33,7 @@ class Erosion(NamedTuple):
         return self.lost > (1 - floor) * self.size + ALLOWANCE
 
 
-@dataclass(frozen=True)
-class Drift:
+class Drift(Frozen):
     """Unexplained loss, and net loss under open-ended instructions, since the start of a run or range."""
 
     files: Mapping[str, Erosion] = field(default_factory=dict)

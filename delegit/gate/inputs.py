@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+from delegit.frozen import Frozen
 
 REGULAR, EXECUTABLE, LINK, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(Frozen):
     """One version of a file. A link holds its target and a submodule its commit id."""
 
     data: bytes
@@ -23,8 +23,7 @@ Tree = Mapping[str, File | bytes]
 """Files by their `/`-separated path. Files that did not change may be left out of both trees."""
 
 
-@dataclass(frozen=True, slots=True)
-class Intent:
+class Intent(Frozen):
     """What the change was meant to do."""
 
     instruction: str = ""

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 from posixpath import basename
 
 from delegit.formats.tokens import as_number, is_word, text_values
+from delegit.frozen import Frozen
 from delegit.gate import vocabulary as words
 
 _LONGEST = 60_000  # characters of an instruction that are read
@@ -40,8 +41,7 @@ class Stance(Enum):
     FORBIDS = "forbids"
 
 
-@dataclass(frozen=True, eq=False)
-class Clause:
+class Clause(Frozen, eq=False):
     text: str
     sentence: str
     stance: Stance
@@ -77,8 +77,7 @@ class Clause:
         return is_named or any(re.search(rf"{re.escape(f)}(?![\w.])", self.text) for f in folders if f in self.text)
 
 
-@dataclass(frozen=True)
-class Instruction:
+class Instruction(Frozen):
     text: str
     clauses: tuple[Clause, ...]
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
+from delegit.frozen import Frozen
 from delegit.gate.report import KINDS
 from delegit.paths import matches
 from delegit.settings import Table, reject_unknown
@@ -21,8 +22,7 @@ _SETTINGS = ("floor", "severity")
 _PATH_LISTS = ("ignore", "protect", "append_only")
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Frozen):
     """Settings for the files that `paths` names. Later rules win."""
 
     paths: tuple[str, ...]
@@ -33,8 +33,7 @@ class Rule:
     generated: bool | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(Frozen):
     ignore: tuple[str, ...] = ()
     protect: tuple[str, ...] = ()
     append_only: tuple[str, ...] = ()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from delegit.diff.patch import Patch
+from delegit.frozen import Frozen
 
 Severity = Literal["error", "warning"]
 Reason = Literal["declared", "requested", "consequential", "systematic", "carried", "open-ended"]
@@ -47,8 +48,7 @@ SIGNS = frozenset(KINDS) - {"lost", "altered", "invented", "moved", "retention",
 """The kinds that are damage or a breach of policy whatever was meant, so that no reviewer may clear them."""
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Frozen):
     """One fault. `message` is plain text and may hold anything that the files hold."""
 
     severity: Severity
@@ -66,8 +66,7 @@ class Finding:
     certain: bool = True  # nothing in the instruction could have asked for it, so repair may put it back
 
 
-@dataclass(frozen=True, slots=True)
-class OpenChange:
+class OpenChange(Frozen):
     """A change that passed without proof. `before` and `after` are the whole lines that it covers."""
 
     message: str
@@ -97,8 +96,7 @@ class Explained(NamedTuple):
     unit: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class FileReport:
+class FileReport(Frozen):
     """One touched file. Token counts are of its base version."""
 
     path: str | None
@@ -115,16 +113,14 @@ class FileReport:
     eroded: int = 0  # net tokens lost to edits that only an open-ended instruction explains; negative for a gain
 
 
-@dataclass(frozen=True, slots=True)
-class Cleared:
+class Cleared(Frozen):
     """A finding that a reviewer ruled to be no fault. Its `allow` clears it again with no reviewer."""
 
     finding: Finding
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(Frozen):
     """What came of asking a reviewer. The faults that it raised are among the report's findings."""
 
     by: str
@@ -135,8 +131,7 @@ class Review:
     estimated: bool = False  # the reviewer did not count its tokens
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Frozen):
     files: tuple[FileReport, ...] = ()
     findings: tuple[Finding, ...] = ()  # errors first
     explained: tuple[Explained, ...] = ()

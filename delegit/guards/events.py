@@ -8,12 +8,12 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
 from delegit.delegates.keys import redact
+from delegit.frozen import Frozen
 
 Kind = Literal["start", "end", "message", "subagent start", "subagent end", "late end", "idle", "exit"]
 Dialect = Literal["plain", "copilot", "cursor"]
@@ -38,8 +38,7 @@ _TRANSCRIPT_TAIL = 2**20  # bytes
 _FLUSH_SECONDS = 1.0  # Copilot writes its transcript about a tenth of a second after it calls the hook
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+class Event(Frozen):
     """Its texts hold no keys."""
 
     kind: Kind

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Literal
 
+from delegit.frozen import Frozen
 from delegit.gate import Finding, Report
 from delegit.git import Commit, Repo
 from delegit.guards.settings import load_settings
@@ -16,8 +17,7 @@ from delegit.steps.judge import Judge
 Route = Literal["merge", "squash", "commit", "fast-forward", "push", "range"]
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(Frozen):
     route: Route
     branch: str  # where the change goes
     base: str | None  # that branch's commit before it

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from delegit.frozen import Frozen
 from delegit.gate import CONFIG_FILE, Policy
 from delegit.git import Repo
 from delegit.settings import Table
@@ -13,8 +13,7 @@ from delegit.steps.judge import Judge
 _MAX_COMMITS = 300
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Frozen):
     policy: Policy
     branches: tuple[str, ...]  # those that the push hooks guard
     max_commits: int | None  # how many of the newest incoming commits are judged

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from delegit.frozen import Frozen
 from delegit.git import Repo
 from delegit.git.snapshot import worktree_tree
 from delegit.git.trees import with_files
@@ -11,8 +10,7 @@ from delegit.git.trees import with_files
 _PICKED = ("REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
+class Snapshot(Frozen):
     tree: str  # untracked files included
     head: str | None
     moves: int  # the length of HEAD's reflog

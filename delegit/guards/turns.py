@@ -5,12 +5,13 @@ from __future__ import annotations
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from delegit.errors import DelegitError
+from delegit.frozen import Frozen
 from delegit.git import Repo
 from delegit.git.snapshot import quarantine
 from delegit.guards import instructions
@@ -29,8 +30,7 @@ SENT_BACK = "delegit compared this turn's edits with the user's request"
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Frozen):
     instruction: str
     tree: str
     head: str | None
@@ -58,8 +58,7 @@ class Turn:
         return not set(self.commands) <= set(self.servers)
 
 
-@dataclass(frozen=True, slots=True)
-class _Exit:
+class _Exit(Frozen):
     """How the work tree stood when a session ended with changes that were not judged."""
 
     git_dir: str

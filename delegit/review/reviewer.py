@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from delegit.delegates.keys import one_line
 from delegit.delegates.settings import load_settings, settings_path
 from delegit.delegates.spec import DelegateSpec, Kind
 from delegit.errors import DelegitError
+from delegit.frozen import Frozen
 from delegit.gate import Intent, Policy, Report, Repository, Review, Tree
 from delegit.settings import Table
 
@@ -25,8 +26,7 @@ _KINDS: tuple[Kind, ...] = ("model", "agent", "exec")
 _SYSTEM = "You review edits to files, and reply with JSON only."
 
 
-@dataclass(frozen=True, slots=True)
-class Reviewer:
+class Reviewer(Frozen):
     name: str
     ask: Callable[[str, float], Reply]  # takes a prompt and the seconds that it may take
     max_tokens: int = DEFAULT_MAX_TOKENS  # for one review

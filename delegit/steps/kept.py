@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
+from delegit.frozen import Frozen
 from delegit.git import Repo
 from delegit.steps import store
 
 
-@dataclass(frozen=True, slots=True)
-class _Kept:
+class _Kept(Frozen):
     head: str | None
     allow: tuple[str, ...]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from delegit.delegates.keys import redact
 from delegit.errors import DelegitError
+from delegit.frozen import Frozen
 from delegit.gate import KINDS, SIGNS
 from delegit.git import Commit
 from delegit.git.trailers import trailers
@@ -45,8 +45,7 @@ _WORDED = ("delegate", "reviewer", "reviewed", "round_trip", "repaired", "accept
 _REPEATED = ("scope", "allow", "reviewer", "restore")
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(Frozen):
     """Any commit has one. That of a commit made without delegit holds its message as the instruction."""
 
     instruction: str = ""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from delegit.diff.changes import Change, Kind
 from delegit.diff.facts import DENIALS, NUMBER_WORDS
 from delegit.formats.model import Role
+from delegit.frozen import Frozen
 from delegit.gate.grounds import Ground, Rulings
 from delegit.tuning import TUNING
 
@@ -36,8 +36,7 @@ class Form(Enum):
     REWRITE = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class Place:
+class Place(Frozen, eq=False):
     changes: list[Change]
     unexplained: list[Change]  # those with no evidence at all
     is_loose: bool  # none has more than a hint

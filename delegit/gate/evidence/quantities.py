@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from delegit.diff.changes import Change, line_around
 from delegit.formats.model import Document, Span
 from delegit.formats.tokens import Token, as_number, is_word, text_values
+from delegit.frozen import Frozen
 from delegit.gate.comparison import grouped
 from delegit.gate.datetimes import Moment, moments
 
 
-@dataclass(frozen=True, eq=False)
-class Quantity:
+class Quantity(Frozen, eq=False):
     changes: list[Change]
     old: float
     new: float
