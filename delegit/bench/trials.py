@@ -60,14 +60,15 @@ def run_trials(judge: Judge, commits: Sequence[Commit], seed: int, progress: Pro
         for id, report in reports.items()
     }
     twins = each_commit(judge, commits, partial(_judge_with_fault, targets=targets, seed=seed))
-    trials: list[Trial] = []
-    for commit, (id, twin) in zip(commits, twins, strict=True):
+    by_id = {commit.id: commit for commit in commits}
+    trials: dict[str, Trial] = {}
+    for id, twin in twins:
         report = reports[id]
         reviews = (each.review for each in (report, twin and twin[1]) if each)
         shortfalls = tuple(review.shortfall for review in reviews if review and review.shortfall)
-        trials.append(Trial(commit, _verdict(report), report.errors, twin and _planted(report, *twin), shortfalls))
+        trials[id] = Trial(by_id[id], _verdict(report), report.errors, twin and _planted(report, *twin), shortfalls)
         progress(f"Planting a fault in commit {len(trials):,} of {len(commits):,}")
-    return trials
+    return [trials[id] for id in by_id]
 
 
 def most_calls(judge: Judge, reviewer: Reviewer, commits: Sequence[Commit], seed: int, progress: Progress) -> int:

@@ -19,13 +19,13 @@ Work = Callable[[Judge, Commit], T]
 
 _TRIAL_SECONDS = 0.25  # work done alone, to learn how long the rest will take
 _WORKERS_PAY_FROM_SECONDS = 1.0
-_MOST_PER_BATCH = 16
+_QUEUED = 2  # commits for each worker, so that none waits for its next
 
 _worker: tuple[Judge, Work[Any]]
 
 
 def each_commit(judge: Judge, commits: Sequence[Commit], work: Work[T]) -> Iterator[tuple[str, T]]:
-    """Each commit's id and result, in order. `work` and its results must be fit for pickling."""
+    """Each commit's id and result, in any order. `work` and its results must be fit for pickling."""
     began = time.monotonic()
     for done, commit in enumerate(commits):
         spent, left = time.monotonic() - began, len(commits) - done
@@ -41,19 +41,42 @@ def _cores() -> int:
 
 
 def _in_parallel(judge: Judge, ids: list[str], work: Work[T]) -> Iterator[tuple[str, T]]:
+    """Each worker keeps to its own stretch of history, where a commit's base is what it has just parsed."""
+    from concurrent.futures import FIRST_COMPLETED, Future, wait
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    workers = min(_cores(), len(ids), 61)  # the most that Windows allows
     terms = judge.repo.root, judge.repo.env, judge.policy, judge.allow, work, gc.get_threshold()[0]
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, terms)
+    count = min(_cores(), len(ids))
+    workers = [ProcessPoolExecutor(1, get_context("spawn"), _start_worker, terms) for _ in range(count)]
+    stretches = [ids[len(ids) * n // count : len(ids) * (n + 1) // count] for n in range(count)]
+    running: dict[Future[T], tuple[int, str]] = {}
+
+    def feed(worker: int) -> None:
+        if (id := next_commit(stretches, worker)) is not None:
+            running[workers[worker].submit(_work, id)] = worker, id
+
     try:
-        batch = max(1, min(_MOST_PER_BATCH, len(ids) // (workers * 8)))
-        yield from zip(ids, pool.map(_work, ids, chunksize=batch), strict=True)
+        for worker in [*range(count)] * _QUEUED:
+            feed(worker)
+        while running:
+            for done in wait(running, return_when=FIRST_COMPLETED).done:
+                worker, id = running.pop(done)
+                yield id, done.result()
+                feed(worker)
     except BrokenProcessPool:
         raise DelegitError("A process that was judging commits died.", "Try a shorter range.") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        for each in workers:
+            each.shutdown(cancel_futures=True)
+
+
+def next_commit(stretches: list[list[str]], worker: int) -> str | None:
+    """Take the first of a worker's stretch. One that has none left takes over the later half of the longest."""
+    if not stretches[worker]:
+        longest = max(stretches, key=len)
+        stretches[worker], longest[len(longest) // 2 :] = longest[len(longest) // 2 :], []
+    return stretches[worker].pop(0) if stretches[worker] else None
 
 
 def _start_worker(

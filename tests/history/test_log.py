@@ -114,3 +114,9 @@ def test_a_version_is_parsed_once_for_both_of_its_commits(repo, monkeypatch):
     monkeypatch.setattr(workers, "_cores", lambda: 1)
     assert [commit["files"] for commit in repo.delegit("log", f"{start}..", "--json").json["commits"]] == alone
     assert len(texts) == len(set(texts)) == 8
+
+
+def test_a_worker_that_is_done_takes_over_the_later_half_of_the_longest_stretch():
+    stretches = [list("ab"), list("cdefgh")]
+    taken = [workers.next_commit(stretches, worker) for worker in (0, 0, 0, 1, 0, 0, 0, 1, 1, 0)]
+    assert taken == [*"abfcghed", None, None]

@@ -34,6 +34,8 @@ class Walker:
     objects: tuple[str, ...] = ()
     arrays: tuple[str, ...] = ()
     scalars: tuple[str, ...] = ()
+    wrappers: tuple[str, ...] = ()  # as a rule, these hold one node and add nothing to it
+    opaque: tuple[str, ...] = ()  # compared as they are written
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -61,6 +63,8 @@ class Walker:
             return Value()
         if kind in self.scalars:
             return Value((), self.scalar(node, is_key))
+        if kind in self.opaque:
+            return Value((), end)
         if not node.child_count:
             if self._closes_empty(node):
                 self.content.put(start, end, EMPTY[kind])
@@ -69,6 +73,8 @@ class Walker:
             return Value((), end)
         check_depth(depth)
         children = node.children
+        if len(children) == 1 and kind in self.wrappers:
+            return self.visit(children[0], depth, is_key=is_key)
         depth += kind in self.objects or kind in self.arrays or kind == children[0].type  # as a dotted key does
         key = children[0] if kind in self.pairs else None
         values = [self.visit(child, depth, is_key=is_key or child is key) for child in children]

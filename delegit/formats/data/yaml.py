@@ -10,7 +10,7 @@ from delegit.formats.code.parsing import span
 from delegit.formats.cutting import trim
 from delegit.formats.data.scalars import block_value, folded
 from delegit.formats.data.tree import element_unit, string_content, unescape
-from delegit.formats.data.walker import Value, Walker
+from delegit.formats.data.walker import Walker
 from delegit.formats.marks import spaced
 from delegit.formats.model import FILLER, Parsed, Unreadable
 from delegit.formats.numbers import as_spelt
@@ -42,11 +42,8 @@ class _Yaml(Walker):
     objects = ("block_mapping", "flow_mapping")
     arrays = ("block_sequence", "flow_sequence")
     scalars = ("plain_scalar", "double_quote_scalar", "single_quote_scalar", "block_scalar")
-
-    def visit(self, node: Node, depth: int = 0, *, is_key: bool = False) -> Value:
-        if node.type in ("alias", "anchor"):
-            return Value((), span(node)[1])
-        return super().visit(node, depth, is_key=is_key)
+    wrappers = ("flow_node", "block_node")
+    opaque = ("alias", "anchor")
 
     def scalar(self, node: Node, is_key: bool) -> int:
         start, end = trim(self.text, *span(node)) if node.type == "block_scalar" else span(node)
