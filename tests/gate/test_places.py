@@ -56,3 +56,10 @@ def test_a_go_import_that_joins_a_group_is_still_there():
         "}", '\tfmt.Println("hi")\n}'
     )
     assert judged("pier.go", PROGRAM, after, "Print a greeting").passed
+
+
+@pytest.mark.parametrize(("row", "is_verified"), [("Quay,17,40", True), ("Dock,17,40", False)])
+def test_a_value_is_proven_only_in_a_record_that_has_every_name_of_the_order(row, is_verified):
+    table = "berth,depth,length\nQuay,17,40\nDock,17,40\nSlip,9,22\nPier,11,35\n"
+    report = judged("berths.csv", table, table.replace(row, row[:-2] + "45"), "For Quay, depth 17, the length is 45")
+    assert report.verified == is_verified

@@ -77,8 +77,9 @@ def dictated(step: Comparison, rulings: Rulings) -> Found:
         if len(members) == 1 and not stating and (meant := _other_figure(step, members[0], went, came)):
             yield members[0], Evidence(Ground.EXCEPTION, f"the instruction says {meant}")
         for change in members if stating and len(members) < 10_000 else ():
-            placed = [clause for clause in stating if not _points_elsewhere(step, change, clause, came)]
-            if not placed:
+            named = {clause: _named_places(step, change, clause, came) for clause in stating}
+            placed = [clause for clause, names in named.items() if not names or names <= setting(change)]
+            if not placed and all(names.isdisjoint(setting(change)) for names in named.values()):
                 yield change, Evidence(Ground.EXCEPTION, "the instruction gives this value for another place")
             elif any(_dictates(step, change, clause, went, came, is_alone=len(members) == 1) for clause in placed):
                 yield change, Evidence(Ground.DICTATED, "the instruction gives this value")
@@ -151,16 +152,15 @@ def _dictates(
     return is_alone and (went <= clause.stated or any(_is_telling(step, change.doc, term) for term in anchors))
 
 
-def _points_elsewhere(step: Comparison, change: Change, clause: Clause, came: set[str]) -> bool:
-    """Whether the sentence names one other record or definition of the file, and nothing of this one."""
+def _named_places(step: Comparison, change: Change, clause: Clause, came: set[str]) -> set[str]:
+    """The names by which a sentence picks a record or definition. One that has only some of them is not proven."""
     if not change.is_slip or not change.is_fact or len(step.changes) > TUNING.slips:
-        return False
+        return set()
     doc, sentence = change.doc, [other for other in step.instruction.orders if other.sentence is clause.sentence]
     defined = {unit.name.casefold() for unit in doc.root.walk() if unit.name} if doc.family == "code" else set()
     names = {name for other in sentence for name in other.names | other.terms & defined}
     names -= came | folded(change.old_words) | terms_of(doc.path)
-    rare = {name for name in names if name in defined or 0 < step.occurrences(doc, name) <= TUNING.rare}
-    return bool(rare) and rare.isdisjoint(setting(change))
+    return {name for name in names if name in defined or 0 < step.occurrences(doc, name) <= TUNING.rare}
 
 
 class _Anchors:
