@@ -233,6 +233,9 @@ class Document:
         """The line, counted from 1, that holds an offset."""
         return bisect_right(self._line_starts, min(offset, max(len(self.text) - 1, 0)))
 
+    def start_of(self, line: int) -> int:
+        return self._line_starts[line - 1]
+
     def is_feature(self, unit: Unit) -> bool:
         """Whether a unit is something that an Office file holds besides its text, which no rewording removes."""
         return self.extracted and unit.kind not in _TEXT_KINDS

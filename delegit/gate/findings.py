@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Fault(NamedTuple):
     is_allowed: bool = False
 
 
-def faults(step: Comparison, rulings: Rulings) -> list[Fault]:
+def faults(step: Comparison, rulings: Rulings, more: Iterable[tuple[Touched, Sign]] = ()) -> list[Fault]:
     """A sign comes before all other evidence, and takes the changes that are part of it."""
     found: list[Fault] = []
     claimed: set[Change] = set()
@@ -43,6 +43,7 @@ def faults(step: Comparison, rulings: Rulings) -> list[Fault]:
                 kinds.add(sign.kind)
                 claimed.update(changes)
                 found.append(Fault(_from_sign(step, file, sign), changes))
+    found += [Fault(_from_sign(step, file, sign), ()) for file, sign in more]
     allowances = [Allowance.parse(spec) for spec in step.intent.allow]
     rest = (change for change in step.changes if rulings[change].is_fault and change not in claimed)
     by_cover = grouped(rest, lambda c: any(a.covers(c.fault, _paths(c), c.label) for a in allowances))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
 from delegit.diff.changes import Change, Kind
 from delegit.diff.match import align
@@ -14,6 +15,7 @@ from delegit.gate.comparison import Comparison, grouped
 from delegit.gate.drift import Erosion
 from delegit.gate.evidence import weigh
 from delegit.gate.evidence.mentions import told_apart
+from delegit.gate.exports import export_faults
 from delegit.gate.findings import Fault, faults, severity_of
 from delegit.gate.grounds import Ground, Rulings
 from delegit.gate.inputs import GivenFiles, Intent, Repository, Tree
@@ -38,7 +40,7 @@ def check(
     intent = Intent(intent) if isinstance(intent, str) else intent
     step = compare(before, after, intent, policy or Policy(), repository or GivenFiles(after))
     rulings = weigh(step)
-    found = faults(step, rulings)
+    found = faults(step, rulings, export_faults(step, partial(_trial, step)))
     standing = [fault for fault in found if not fault.is_allowed]
     faulty = {change for fault in standing for change in fault.changes}
     allowed = {change for fault in found if fault.is_allowed for change in fault.changes} - faulty
@@ -71,6 +73,13 @@ def compare(before: Tree, after: Tree, intent: Intent, policy: Policy, repositor
     alignment = align(old, new, told_apart(instruction), across_formats=False)
     changes = traced(alignment, differences(alignment))
     return Comparison(files, alignment, changes, instruction, intent, policy, repository)
+
+
+def _trial(step: Comparison, before: Tree, after: Tree) -> tuple[Comparison, list[Fault]]:
+    """The faults of other files under the same instruction."""
+    policy = replace(step.policy, protect=(), append_only=())  # no file has really gone
+    trial = compare(before, after, Intent(step.intent.instruction), policy, GivenFiles(after))
+    return trial, faults(trial, weigh(trial))
 
 
 def _eroding(step: Comparison, rulings: Rulings, passing: list[Change]) -> set[Change]:

@@ -74,6 +74,7 @@ REWORDING = (
 )
 """An order about the words alone, which leaves the facts as they are."""
 COMPUTING = r"(?i)\b(?:convert|round|scale|multiply|divide|recalc|recomput|normali[sz]|standardi[sz]|translat)"
+EXPORTING = r"(?i)\b(?:[ck]onvert|convier|export|split|includ)"
 ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
 DISUSE = (
     r"\bold\b|unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy"
@@ -85,6 +86,7 @@ OWN_AFFAIRS = (
 )
 """A sentence in the first person that asks for nothing."""
 BLANKS = _words("na n/a nan null none nil - ?") | {""}
+SCRIPT_GLOBALS = _words("React crypto fetch process performance Buffer Blob URL Request Response Headers DOMException")
 MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 
 SWAPPING = r"(?i)\b(?:swap|switch|exchang|transpos|backwards|reversed|mixed up|(?:wrong|other) way)"

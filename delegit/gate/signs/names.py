@@ -8,29 +8,16 @@ from collections.abc import Iterator
 
 from delegit.diff.changes import Change, Kind
 from delegit.diff.nodes import Node, is_in_literal
+from delegit.formats.code import python_names
 from delegit.formats.model import Document, Role
-from delegit.gate import python_names
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
+from delegit.gate.vocabulary import SCRIPT_GLOBALS
 
 _IMPORTING = ("javascript", "typescript", "tsx", "go")  # where nothing but an import brings a name in
 _INHERITS = r"\b(?:extends|implements|partial)\b|class \w+\s*:"
-_GLOBALS = (
-    "React",
-    "crypto",
-    "fetch",
-    "process",
-    "performance",
-    "Buffer",
-    "Blob",
-    "URL",
-    "Request",
-    "Response",
-    "Headers",
-    "DOMException",
-)
 _DECLARES = r"\b(?:function|const|let|var|class|def|fn|func|fun|as)\W+$"
 
 
@@ -99,7 +86,7 @@ def _use(doc: Document, name: str, was: Node) -> int | None:
     is_private = was.unit.kind == "method" and doc.format in ("java", "csharp") and not re.search(_INHERITS, doc.text)
     if (
         not name.isidentifier()
-        or name in _GLOBALS
+        or name in SCRIPT_GLOBALS
         or not (is_import or is_private or was.unit.kind in ("function", "variable", "class"))
     ):
         return None

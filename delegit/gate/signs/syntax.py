@@ -6,28 +6,16 @@ from collections.abc import Iterator
 
 from delegit.diff.changes import Change
 from delegit.diff.nodes import clip
+from delegit.formats.code import python_names
 from delegit.formats.model import Document, Role
-from delegit.gate import python_names
 from delegit.gate.comparison import Comparison
 from delegit.gate.grounds import Rulings
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
 
 _TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".erb", ".hbs", ".in")
-_UNRELIABLE = (
-    "javascript",
-    "make",
-    "kotlin",
-    "swift",
-    "typescript",
-    "tsx",
-    "shell",
-    "php",
-    "c",
-    "cpp",
-    "csharp",
-    "rust",
-)
+_UNRELIABLE = {"javascript", "typescript", "tsx", "make", "shell", "php"}
+_UNRELIABLE |= {"kotlin", "swift", "c", "cpp", "csharp", "rust"}
 
 
 def broken(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:

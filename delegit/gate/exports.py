@@ -1,0 +1,86 @@
+"""Hold an export or a split to its source, where that stays as it was and so is no part of the change.
+
+The step is judged once more as if the source had gone. An export may leave out fields, frames and chosen records, and
+harms nothing that was there, so only a few kinds of fault count and nothing is proven.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from posixpath import dirname, join, normpath
+
+from delegit.diff.changes import Kind
+from delegit.diff.copies import exports_of, is_set_apart, likeliest_source
+from delegit.formats.model import Document
+from delegit.formats.registry import read
+from delegit.gate.comparison import Comparison
+from delegit.gate.findings import Fault
+from delegit.gate.inputs import Tree
+from delegit.gate.instruction import Stance
+from delegit.gate.reading import Touched
+from delegit.gate.signs.sign import Sign
+from delegit.gate.vocabulary import EXPORTING, STOP_WORDS
+from delegit.tuning import TUNING
+
+_MOST = 20  # new files, named ones, and lost records that are looked at
+_LARGEST = 1_000_000  # bytes of a source, which takes seconds to follow; its export may be five times as long
+_FIGURE = r"(?<![\w./-])\d[\d.,/-]{0,20}(?![\w.-]{0,40}\.[a-z])"  # but not in a file's name
+_KINDS = {"altered": "altered", "lost": "lost", "invented": "invented", "duplicated": "invented"}  # all clearable
+
+Judge = Callable[[Tree, Tree], tuple[Comparison, list[Fault]]]
+
+
+def export_faults(step: Comparison, judge: Judge) -> Iterator[tuple[Touched, Sign]]:
+    docs = [file.after for file in step.files if file.old is None and file.after and file.after.family != "code"]
+    path = _source(step, docs) if 0 < sum(len(doc.text) for doc in docs) <= 5 * _LARGEST else None
+    data = step.repository.read(path) if path else None
+    source = read(path, data) if path and data and len(data) <= _LARGEST else None
+    if data and source and source.family != "code" and (parts := exports_of(source, docs)):
+        trial, found = judge({source.path: data}, {d.path: new for d in parts if (new := step.file_at(d.path).new)})
+        errors = (f for f in found if f.finding.severity == "error" and f.finding.kind in _KINDS and not f.is_allowed)
+        slips = [fault.finding for fault in islice(errors, 10 * _MOST) if _counts(trial, fault)]
+        times = Counter(finding.kind for finding in slips)
+        for finding in (finding for finding in slips if times[finding.kind] <= TUNING.slips):
+            file, message = step.file_at(finding.path or parts[0].path), f"{finding.message} (against {source.path})"
+            at = file.after.start_of(finding.line) if file.after and finding.line else None
+            yield file, Sign(_KINDS[finding.kind], message, at, (), (), finding.unit)
+
+
+def _source(step: Comparison, docs: list[Document]) -> str | None:
+    """Where an order names a new file or its format, or speaks of exporting. Several sources may correct each other."""
+    orders, touched = step.instruction.orders, {file.name for file in step.files}
+    is_named = any(c.names_path(d.path) or d.path.rpartition(".")[2] in c.terms for c in orders for d in docs[:_MOST])
+    if not is_named and not any(re.search(EXPORTING, clause.text) for clause in orders):
+        return None
+    names = re.findall(r"\w[\w./-]{0,200}\.[A-Za-z]\w{0,9}\b", " ".join(clause.text for clause in orders))[:_MOST]
+    named = {normpath(join(folder, name)) for name in names for folder in ("", dirname(docs[0].path))} - touched
+    kept = [path for path in named if not path.startswith("..") and step.repository.read(path)]
+    return None if len(kept) > 1 else kept[0] if kept else likeliest_source(docs, step.repository.search, touched)
+
+
+def _counts(trial: Comparison, fault: Fault) -> bool:
+    """A value for another, a record too many, or records missing that nothing sets apart.
+
+    A figure in an order about these files may be a bound, and a shorter copy in the same format is a choice.
+    """
+    changes = fault.changes
+    if fault.finding.kind == "altered":
+        return bool(changes) and all(change.old_words and change.new_words for change in changes)
+    records = [c for c in changes if c.whole and c.node.is_listed and c.doc.format != "generic"]
+    if not records or len(records) < len(changes):
+        return False
+    if changes[0].kind is not Kind.LOST:
+        return len(changes) == 1 and changes[0].kind is Kind.ADDED
+    clauses = trial.instruction.clauses
+    choosing = [c for c in clauses if c.stance is not Stance.FORBIDS or re.search(EXPORTING, c.text)]
+    is_selection = [file.format for file in trial.files if file.new] == [changes[0].doc.format]
+    text = " ".join([trial.lowered(changes[0].doc), *(file.name for file in trial.files), "export convert"])
+    bounds = (c for c in choosing if re.search(_FIGURE, c.text))
+    if is_selection or any(w.isalpha() and len(w) > 2 and w in text for c in bounds for w in c.stated - STOP_WORDS):
+        return False
+    gone = {change.node.unit for change in trial.changes if change.kind is Kind.LOST and change.whole}
+    terms = {term for clause in choosing for term in clause.terms}
+    return not any(is_set_apart(change.node, gone, terms) for change in changes[:_MOST])
