@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 
+from delegit.diff.changes import Change
 from delegit.diff.hunks import fields
 from delegit.diff.nodes import Node
 from delegit.formats.model import Document, Role, Unit
@@ -15,6 +16,7 @@ _PROBES = 12  # words that a source is searched by
 _FEWEST = 8  # words of its own that tell a file from another
 _HELD = 0.5  # the share of the smaller side's words that a source and its export have in common
 _VARIANT = 0.9  # the share of its words above which a copy is no choice of records
+_EXCERPT = 0.1  # a smaller share of its words is not worth following the whole source for
 _SAMPLE = 200  # records
 
 
@@ -54,7 +56,16 @@ def exports_of(source: Document, docs: Sequence[Document]) -> list[Document]:
     parts = [doc for doc in docs if held[doc] and (is_split or doc in chosen or doc not in own)]
     shared = len(set().union(*map(held.__getitem__, parts)))
     fewest = min(len(words), sum(len(_rare_words(doc.text)) for doc in parts))
-    return parts if shared >= max(_FEWEST, _HELD * fewest) else []
+    return parts if shared >= max(_FEWEST, _HELD * fewest, _EXCERPT * len(words)) else []
+
+
+def is_mistyped(change: Change) -> bool:
+    """Whether a figure of three digits or more has one digit wrong, or two the wrong way round."""
+    from rapidfuzz.distance import DamerauLevenshtein
+
+    old, new = (re.sub(r"\W", "", text) for text in (change.old_text, change.new_text))
+    is_figure = old.isdigit() and new.isdigit() and len(old) == len(new) >= 3
+    return is_figure and DamerauLevenshtein.distance(old, new) == 1
 
 
 def is_set_apart(record: Node, gone: Container[Unit], terms: Collection[str]) -> bool:

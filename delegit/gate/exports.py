@@ -1,7 +1,7 @@
 """Hold an export or a split to its source, where that stays as it was and so is no part of the change.
 
-The step is judged once more as if the source had gone. An export may leave out fields, frames and chosen records, and
-harms nothing that was there, so only a few kinds of fault count and nothing is proven.
+The step is judged once more as if the source had gone. An export harms nothing that was there, and people ask in
+endless ways for one that differs. So nothing is proven, a mistyped figure is an error, and other slips are warnings.
 """
 
 from __future__ import annotations
@@ -13,20 +13,20 @@ from itertools import islice
 from posixpath import dirname, join, normpath
 
 from delegit.diff.changes import Kind
-from delegit.diff.copies import exports_of, is_set_apart, likeliest_source
+from delegit.diff.copies import exports_of, is_mistyped, is_set_apart, likeliest_source
 from delegit.formats.model import Document
 from delegit.formats.registry import read
 from delegit.gate.comparison import Comparison
 from delegit.gate.findings import Fault
 from delegit.gate.inputs import Tree
-from delegit.gate.instruction import Stance
+from delegit.gate.instruction import terms_of
 from delegit.gate.reading import Touched
-from delegit.gate.signs.sign import Sign
-from delegit.gate.vocabulary import EXPORTING, STOP_WORDS
+from delegit.gate.signs.sign import Sign, error_if
+from delegit.gate.vocabulary import EXPORTING
 from delegit.tuning import TUNING
 
 _MOST = 20  # new files, named ones, and lost records that are looked at
-_LARGEST = 1_000_000  # bytes of a source, which takes seconds to follow; its export may be five times as long
+_LARGEST = 300_000  # bytes of a source, which takes seconds to follow; its export may be five times as long
 _FIGURE = r"(?<![\w./-])\d[\d.,/-]{0,20}(?![\w.-]{0,40}\.[a-z])"  # but not in a file's name
 _KINDS = {"altered": "altered", "lost": "lost", "invented": "invented", "duplicated": "invented"}  # all clearable
 
@@ -41,12 +41,13 @@ def export_faults(step: Comparison, judge: Judge) -> Iterator[tuple[Touched, Sig
     if data and source and source.family != "code" and (parts := exports_of(source, docs)):
         trial, found = judge({source.path: data}, {d.path: new for d in parts if (new := step.file_at(d.path).new)})
         errors = (f for f in found if f.finding.severity == "error" and f.finding.kind in _KINDS and not f.is_allowed)
-        slips = [fault.finding for fault in islice(errors, 10 * _MOST) if _counts(trial, fault)]
-        times = Counter(finding.kind for finding in slips)
-        for finding in (finding for finding in slips if times[finding.kind] <= TUNING.slips):
+        slips = [fault for fault in islice(errors, 10 * _MOST) if _counts(trial, fault)]
+        times = Counter(fault.finding.kind for fault in slips for _ in {c.node.record for c in fault.changes})
+        for finding, changes, _ in (fault for fault in slips if times[fault.finding.kind] <= TUNING.slips):
             file, message = step.file_at(finding.path or parts[0].path), f"{finding.message} (against {source.path})"
             at = file.after.start_of(finding.line) if file.after and finding.line else None
-            yield file, Sign(_KINDS[finding.kind], message, at, (), (), finding.unit)
+            severity = error_if(len(changes) == 1 and is_mistyped(changes[0]))
+            yield file, Sign(_KINDS[finding.kind], message, at, (), (), finding.unit, severity)
 
 
 def _source(step: Comparison, docs: list[Document]) -> str | None:
@@ -62,25 +63,16 @@ def _source(step: Comparison, docs: list[Document]) -> str | None:
 
 
 def _counts(trial: Comparison, fault: Fault) -> bool:
-    """A value for another, a record too many, or records missing that nothing sets apart.
-
-    A figure in an order about these files may be a bound, and a shorter copy in the same format is a choice.
-    """
-    changes = fault.changes
+    """In a list of records: a value for another, a record too many, or records missing that nothing sets apart."""
+    changes, instruction = fault.changes, trial.instruction
+    if not changes or not all(change.node.record.is_listed for change in changes[:_MOST]):
+        return False
     if fault.finding.kind == "altered":
-        return bool(changes) and all(change.old_words and change.new_words for change in changes)
-    records = [c for c in changes if c.whole and c.node.is_listed and c.doc.format != "generic"]
-    if not records or len(records) < len(changes):
+        return all(change.old_words and change.new_words for change in changes)
+    if not all(change.whole and change.node.is_listed and change.doc.format != "generic" for change in changes[:_MOST]):
         return False
-    if changes[0].kind is not Kind.LOST:
-        return len(changes) == 1 and changes[0].kind is Kind.ADDED
-    clauses = trial.instruction.clauses
-    choosing = [c for c in clauses if c.stance is not Stance.FORBIDS or re.search(EXPORTING, c.text)]
-    is_selection = [file.format for file in trial.files if file.new] == [changes[0].doc.format]
-    text = " ".join([trial.lowered(changes[0].doc), *(file.name for file in trial.files), "export convert"])
-    bounds = (c for c in choosing if re.search(_FIGURE, c.text))
-    if is_selection or any(w.isalpha() and len(w) > 2 and w in text for c in bounds for w in c.stated - STOP_WORDS):
-        return False
+    is_choice = [file.format for file in trial.files if file.new] == [changes[0].doc.format]
+    is_choice = is_choice or re.search(_FIGURE, instruction.text) is not None  # which may be a bound
     gone = {change.node.unit for change in trial.changes if change.kind is Kind.LOST and change.whole}
-    terms = {term for clause in choosing for term in clause.terms}
-    return not any(is_set_apart(change.node, gone, terms) for change in changes[:_MOST])
+    lost = [change.node for change in changes[:_MOST] if change.kind is Kind.LOST]
+    return not any(is_choice or is_set_apart(record, gone, terms_of(instruction.text)) for record in lost)

@@ -74,7 +74,7 @@ REWORDING = (
 )
 """An order about the words alone, which leaves the facts as they are."""
 COMPUTING = r"(?i)\b(?:convert|round|scale|multiply|divide|recalc|recomput|normali[sz]|standardi[sz]|translat)"
-EXPORTING = r"(?i)\b(?:[ck]onvert|convier|export|split|includ)"
+EXPORTING = r"(?i)\b(?:[ck]onvert|convier|export|split)"
 ORDINALS = {"first": 0, "second": 1, "third": 2, "last": -1}
 DISUSE = (
     r"\bold\b|unused|dead|unreferenced|obsolete|outdated|stale|leftover|redundant|no longer|deprecated|legacy"
