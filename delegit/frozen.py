@@ -1,6 +1,6 @@
 """Frozen dataclasses for the modules that every check and hook loads.
 
-`@dataclass(frozen=True)` compiles six methods for each class at every start, which took an eighth of a small check.
+`@dataclass(frozen=True)` compiles six methods for each class at every start, which took a tenth of a small check.
 """
 
 from __future__ import annotations

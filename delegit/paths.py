@@ -1,12 +1,14 @@
-"""Path patterns, as in `.gitignore`."""
+"""Path patterns, as in `.gitignore`, and the paths that an instruction names."""
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 _EVERYTHING = (".", "./", "**")
+_MOST_NAMED = 20
 
 
 def matches(path: str, patterns: Iterable[str], *, anchored: bool = False) -> bool:
@@ -21,6 +23,13 @@ def matches(path: str, patterns: Iterable[str], *, anchored: bool = False) -> bo
         elif pattern.startswith("!") and not anchored:
             found = not _names(path, pattern[1:], anchored)
     return found
+
+
+def named_paths(text: str, folders: Sequence[str]) -> list[str]:
+    """What the file names in a text may stand for: paths from the root, or from one of some folders."""
+    names = list(dict.fromkeys(re.findall(r"\w[\w./-]{0,200}\.[A-Za-z]\w{0,9}\b", text)))[:_MOST_NAMED]
+    paths = (posixpath.join(folder, name) for name in names for folder in ("", *folders[:_MOST_NAMED]))
+    return [path for path in dict.fromkeys(map(posixpath.normpath, paths)) if not path.startswith("..")]
 
 
 def _names(path: str, pattern: str, anchored: bool) -> bool:

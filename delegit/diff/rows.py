@@ -50,7 +50,7 @@ def unshared(doc: Document | None, other: Document | None) -> tuple[str, str]:
 
 
 def _rest(rows: Rows, places: Places) -> str:
-    between = [(0, rows.starts[0]), *rows.gaps(), (rows.ends[-1], len(rows.text))]
+    between = [(0, rows.starts[0]), *rows.gaps, (rows.ends[-1], len(rows.text))]
     return "\n".join([*(rows.text[start:end] for start, end in between), *rows.texts(unmatched(places))])
 
 

@@ -71,7 +71,7 @@ class Unit:
     def own_spans(self) -> list[Span]:
         """The parts of the span that no child covers, but for most line ends between `Rows`."""
         if isinstance(self.children, Rows):
-            return self.children.gaps()
+            return list(self.children.gaps)
         spans, at = [], self.start
         for child in self.children:
             if child.start > at:
@@ -139,6 +139,7 @@ class Rows(Sequence[Unit]):
         text, starts, ends = self.text, self.starts, self.ends
         return [text[starts[index] : ends[index]] for index in indexes]
 
+    @cached_property
     def gaps(self) -> list[Span]:
         """What lies between the rows. Of the bare line ends, only the first and the last are listed."""
         is_wide = map(gt, map(sub, islice(self.starts, 1, None), self.ends), repeat(1))
@@ -234,7 +235,8 @@ class Document:
         return bisect_right(self._line_starts, min(offset, max(len(self.text) - 1, 0)))
 
     def start_of(self, line: int) -> int:
-        return self._line_starts[line - 1]
+        """The offset at which a line, counted from 1, starts."""
+        return self._line_starts[min(line, len(self._line_starts)) - 1]
 
     def is_feature(self, unit: Unit) -> bool:
         """Whether a unit is something that an Office file holds besides its text, which no rewording removes."""

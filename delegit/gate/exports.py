@@ -10,11 +10,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
-from posixpath import dirname, join, normpath
+from posixpath import dirname
 
 from delegit.diff.changes import Kind
 from delegit.diff.copies import exports_of, is_mistyped, is_set_apart, likeliest_source
-from delegit.formats.model import Document
+from delegit.formats.model import Document, Unit
 from delegit.formats.registry import read
 from delegit.gate.comparison import Comparison
 from delegit.gate.findings import Fault
@@ -23,9 +23,10 @@ from delegit.gate.instruction import terms_of
 from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, error_if
 from delegit.gate.vocabulary import EXPORTING
+from delegit.paths import named_paths
 from delegit.tuning import TUNING
 
-_MOST = 20  # new files, named ones, and lost records that are looked at
+_MOST = 20  # new files and lost records that are looked at
 _LARGEST = 300_000  # bytes of a source, which takes seconds to follow; its export may be five times as long
 _FIGURE = r"(?<![\w./-])\d[\d.,/-]{0,20}(?![\w.-]{0,40}\.[a-z])"  # but not in a file's name
 _KINDS = {"altered": "altered", "lost": "lost", "invented": "invented", "duplicated": "invented"}  # all clearable
@@ -41,7 +42,8 @@ def export_faults(step: Comparison, judge: Judge) -> Iterator[tuple[Touched, Sig
     if data and source and source.family != "code" and (parts := exports_of(source, docs)):
         trial, found = judge({source.path: data}, {d.path: new for d in parts if (new := step.file_at(d.path).new)})
         errors = (f for f in found if f.finding.severity == "error" and f.finding.kind in _KINDS and not f.is_allowed)
-        slips = [fault for fault in islice(errors, 10 * _MOST) if _counts(trial, fault)]
+        gone = {change.node.unit for change in trial.changes if change.kind is Kind.LOST and change.whole}
+        slips = [fault for fault in islice(errors, 10 * _MOST) if _counts(trial, fault, gone)]
         times = Counter(fault.finding.kind for fault in slips for _ in {c.node.record for c in fault.changes})
         for finding, changes, _ in (fault for fault in slips if times[fault.finding.kind] <= TUNING.slips):
             file, message = step.file_at(finding.path or parts[0].path), f"{finding.message} (against {source.path})"
@@ -56,13 +58,12 @@ def _source(step: Comparison, docs: list[Document]) -> str | None:
     is_named = any(c.names_path(d.path) or d.path.rpartition(".")[2] in c.terms for c in orders for d in docs[:_MOST])
     if not is_named and not any(re.search(EXPORTING, clause.text) for clause in orders):
         return None
-    names = re.findall(r"\w[\w./-]{0,200}\.[A-Za-z]\w{0,9}\b", " ".join(clause.text for clause in orders))[:_MOST]
-    named = {normpath(join(folder, name)) for name in names for folder in ("", dirname(docs[0].path))} - touched
-    kept = [path for path in named if not path.startswith("..") and step.repository.read(path)]
+    named = named_paths(" ".join(clause.text for clause in orders), [dirname(docs[0].path)])
+    kept = [path for path in named if path not in touched and step.repository.read(path)]
     return None if len(kept) > 1 else kept[0] if kept else likeliest_source(docs, step.repository.search, touched)
 
 
-def _counts(trial: Comparison, fault: Fault) -> bool:
+def _counts(trial: Comparison, fault: Fault, gone: set[Unit]) -> bool:
     """In a list of records: a value for another, a record too many, or records missing that nothing sets apart."""
     changes, instruction = fault.changes, trial.instruction
     if not changes or not all(change.node.record.is_listed for change in changes[:_MOST]):
@@ -73,6 +74,5 @@ def _counts(trial: Comparison, fault: Fault) -> bool:
         return False
     is_choice = [file.format for file in trial.files if file.new] == [changes[0].doc.format]
     is_choice = is_choice or re.search(_FIGURE, instruction.text) is not None  # which may be a bound
-    gone = {change.node.unit for change in trial.changes if change.kind is Kind.LOST and change.whole}
     lost = [change.node for change in changes[:_MOST] if change.kind is Kind.LOST]
     return not any(is_choice or is_set_apart(record, gone, terms_of(instruction.text)) for record in lost)

@@ -16,8 +16,17 @@ from delegit.gate.report import Examined
 from delegit.paths import matches
 
 LOCK_FILES = (
-    *("*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*-lock.yaml", "*.lock.json", "*.lock.hcl"),
-    *("pylock*.toml", "npm-shrinkwrap.json", "go.sum", "Package.resolved"),
+    "*.lock",
+    "*.lockb",
+    "*.lockfile",
+    "*-lock.json",
+    "*-lock.yaml",
+    "*.lock.json",
+    "*.lock.hcl",
+    "pylock*.toml",
+    "npm-shrinkwrap.json",
+    "go.sum",
+    "Package.resolved",
 )
 BUILT_FILES = ("*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.snap")
 _GENERATED_MARK = (

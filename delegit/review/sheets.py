@@ -12,13 +12,12 @@ from typing import Literal, NamedTuple
 
 from delegit.formats.storage import decode
 from delegit.gate import Policy, Repository, Tree, touched_files
-from delegit.paths import matches
+from delegit.paths import matches, named_paths
 
 Version = Literal["before", "after", "unchanged"]
 
 _ROW = r"(?m)^$|.{1,1500}$|.{750,1500}[ ,;>]|.{1500}"  # a line, or a piece of a long one
 _NEAR_ROWS, _NEAR_CHARACTERS = 8, 700  # of context, in each direction
-_MOST_NAMED = 20
 _LARGEST_NAMED = 50_000  # bytes
 
 
@@ -108,11 +107,9 @@ def read_sheets(before: Tree, after: Tree, policy: Policy) -> Sheets:
 
 def named_sheets(instruction: str, touched: set[str], repository: Repository, policy: Policy) -> Sheets:
     """The unchanged files that the instruction names, such as the source of a translation."""
-    names = list(dict.fromkeys(re.findall(r"\w[\w./-]{0,200}\.[A-Za-z]\w{0,9}\b", instruction)))[:_MOST_NAMED]
-    folders = ["", *sorted({posixpath.dirname(path) for path in touched})[:_MOST_NAMED]]
     found: Sheets = {}
-    for path in dict.fromkeys(posixpath.normpath(posixpath.join(folder, name)) for name in names for folder in folders):
-        if path not in touched and not path.startswith("..") and not matches(path, policy.ignore):
+    for path in named_paths(instruction, sorted({posixpath.dirname(path) for path in touched})):
+        if path not in touched and not matches(path, policy.ignore):
             data = repository.read(path)
             if data and len(data) <= _LARGEST_NAMED and (decoded := decode(data)):
                 found[path, "unchanged"] = Sheet(path, "unchanged", decoded[0])

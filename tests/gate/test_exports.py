@@ -114,7 +114,8 @@ def test_a_record_that_was_chosen_must_be_there():
 
 def test_variants_in_the_format_of_their_source_are_meant_to_differ():
     variants = {f"{year}.csv": as_csv(MEMBERS).replace("172.50", f"17{year % 10}.00") for year in (2027, 2028)}
-    assert judged("Draft 2027.csv and 2028.csv from data/members.csv", variants).passed
+    report = judged("Draft 2027.csv and 2028.csv from data/members.csv", variants)
+    assert report.passed and not report.findings
 
 
 def test_a_file_that_only_resembles_another_is_no_export():

@@ -34,7 +34,7 @@ def syntax_error(doc: Document) -> int | None:
     error = _table(doc.text)
     if not isinstance(error, SyntaxError) or not (doc.errors or isinstance(error, IndentationError)):
         return None
-    return sum(len(line) + 1 for line in doc.text.split("\n")[: (error.lineno or 1) - 1])
+    return doc.start_of(error.lineno or 1)
 
 
 def _undefined(doc: Document) -> set[str] | None:

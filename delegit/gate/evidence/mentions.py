@@ -78,8 +78,9 @@ def dictated(step: Comparison, rulings: Rulings) -> Found:
             yield members[0], Evidence(Ground.EXCEPTION, f"the instruction says {meant}")
         for change in members if stating and len(members) < 10_000 else ():
             named = {clause: _named_places(step, change, clause, came) for clause in stating}
-            placed = [clause for clause, names in named.items() if not names or names <= setting(change)]
-            if not placed and all(names.isdisjoint(setting(change)) for names in named.values()):
+            here = setting(change) if any(named.values()) else set()
+            placed = [clause for clause, names in named.items() if names <= here]
+            if not placed and all(names.isdisjoint(here) for names in named.values()):
                 yield change, Evidence(Ground.EXCEPTION, "the instruction gives this value for another place")
             elif any(_dictates(step, change, clause, went, came, is_alone=len(members) == 1) for clause in placed):
                 yield change, Evidence(Ground.DICTATED, "the instruction gives this value")

@@ -41,7 +41,7 @@ def encoding(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign
     """The file was saved in another encoding, or its BOM came or went."""
     assert file.after is not None
     was, now = _source(step, file), file.after.storage
-    is_plain = was is not None and was[:2] == now[:2] == ("utf-8", False)
+    is_plain = was is not None and was.encoding == now.encoding == "utf-8" and not (was.bom or now.bom)
     if was is None or is_plain or not file.after.text or step.instruction.asks_for("encoding", file.name):
         return
     is_same = was.encoding == now.encoding or (file.after.text.isascii() and not was.encoding.startswith("utf"))
@@ -74,9 +74,8 @@ def garbled(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]
     assert doc is not None
     changes = step.by_path.get(file.name, [])
     spoilt = [c for c in changes if c.kind is Kind.EDITED and not c.old_text.isascii() and _is_blanked(c)]
-    marks = (
-        [] if doc.text.isascii() or not re.search("[\x80-ð\ufffd]", doc.text) else [*re.finditer(_GARBLED, doc.text)]
-    )
+    may_be = not doc.text.isascii() and re.search("[\x80-ð\ufffd]", doc.text)  # how every mark starts
+    marks = list(re.finditer(_GARBLED, doc.text)) if may_be else []
     known = {m for root in step.alignment.old_roots for m in re.findall(_GARBLED, root.doc.text)} if marks else set()
     if starts := [mark.start() for mark in marks if mark[0] not in known]:
         hit = [

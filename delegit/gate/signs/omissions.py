@@ -40,7 +40,8 @@ def cut_off(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]
     at = base.text.rfind(tail) + len(tail) if text else 0
     lost = [change for change in lost if change.old_span[1] >= at]
     stops_in_line = base.text[at : at + 200].partition("\n")[0].strip() and (doc.text[-1:] != "\n" or len(lost) > 1)
-    if not lost or not (not text or stops_in_line or (doc.errors and not base.errors)):
+    is_cut = not text or stops_in_line or (doc.errors and not base.errors)
+    if not lost or not is_cut:
         return
     rest = base.text[at:]
     is_likely = len(tail) > _TAILS[1] or not text or 2 * sum(len(c.missing) for c in lost) > max(20, len(rest.split()))

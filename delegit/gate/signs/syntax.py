@@ -14,8 +14,7 @@ from delegit.gate.reading import Touched
 from delegit.gate.signs.sign import Sign, base_of, error_if
 
 _TEMPLATES = (".jinja", ".jinja2", ".j2", ".tmpl", ".tpl", ".erb", ".hbs", ".in")
-_UNRELIABLE = {"javascript", "typescript", "tsx", "make", "shell", "php"}
-_UNRELIABLE |= {"kotlin", "swift", "c", "cpp", "csharp", "rust"}
+_LAGGING = ("javascript", "make", "kotlin", "swift", "typescript", "tsx", "shell", "php", "c", "cpp", "csharp", "rust")
 
 
 def broken(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
@@ -23,7 +22,7 @@ def broken(step: Comparison, file: Touched, rulings: Rulings) -> Iterator[Sign]:
     doc, base = file.after, base_of(step, file)
     if doc is None or (at := _first_error(doc)) is None or (base and _first_error(base) is not None):
         return
-    is_sure = doc.format not in _UNRELIABLE or (_is_unbalanced(doc) and not (base and _is_unbalanced(base)))
+    is_sure = doc.format not in _LAGGING or (_is_unbalanced(doc) and not (base and _is_unbalanced(base)))
     is_sure = is_sure and (base is not None or doc.format in ("python", "json"))
     is_sure = is_sure and not file.name.endswith(_TEMPLATES)
     line = clip(doc.text[doc.text.rfind("\n", 0, at) + 1 :][:200].partition("\n")[0], 60)
